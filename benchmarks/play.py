@@ -20,6 +20,10 @@ from gambit_pipeline.players.engines.locate import find_stockfish
 RANDOM_GAMES = 2_000
 ENGINE_GAMES = 40
 CAP = 200
+_GAMES_BY_LENGTH = """
+    SELECT start_fen, list(uci ORDER BY ply) FROM games JOIN plies USING (game_id)
+    GROUP BY game_id, start_fen ORDER BY count(*)
+"""
 
 
 def bare_random_games(games: int) -> None:
@@ -30,18 +34,22 @@ def bare_random_games(games: int) -> None:
             board.push(chance.choice(list(board.legal_moves)))
 
 
-def bare_engine_games(fens: list[str]) -> int:
-    """Returns the plies played. The engine keeps its hash table through a game."""
-    plies = 0
+def bare_engine_game(fen: str, moves: list[str], engine: chess.engine.SimpleEngine) -> None:
+    """Searches each position of one of our games, since a ply of another game costs more or less.
+
+    The engine keeps its hash table through the game, as python-chess has it by default.
+    """
+    board, game = chess.Board(fen), object()
+    for move in moves:
+        board.is_game_over()
+        engine.play(board, chess.engine.Limit(nodes=DEFAULT_NODES), game=game)
+        board.push_uci(move)
+
+
+def bare_engine_games(games: list[tuple[str, list[str]]]) -> None:
     with chess.engine.SimpleEngine.popen_uci(str(find_stockfish())) as engine:
-        for fen in fens:
-            board, game = chess.Board(fen), object()
-            while len(board.move_stack) < CAP and not board.is_game_over():
-                board.push(
-                    engine.play(board, chess.engine.Limit(nodes=DEFAULT_NODES), game=game).move
-                )
-            plies += len(board.move_stack)
-    return plies
+        for fen, moves in games:
+            bare_engine_game(fen, moves, engine)
 
 
 def random_movers() -> None:
@@ -58,16 +66,16 @@ def random_movers() -> None:
 
 
 def engines() -> None:
-    """Both play from the same start positions. Only ours makes them."""
+    """Only ours makes the start positions."""
     with tempfile.TemporaryDirectory() as home:
         ours = gambit(home, "play", "stockfish", "stockfish", "--games", ENGINE_GAMES, "--seed", 1)
         with gambit_pipeline.connect(home) as warehouse:
-            games = warehouse.execute("SELECT start_fen, plies FROM games ORDER BY pair").fetchall()
-    rate = sum(plies for _, plies in games) / ours.wall_s
-    shares = [[fen for fen, _ in games[core :: cores()]] for core in range(cores())]
+            games = warehouse.execute(_GAMES_BY_LENGTH).fetchall()
+    plies = sum(len(moves) for _, moves in games)
     began = time.perf_counter()
     with ProcessPoolExecutor(cores()) as pool:
-        bare_rate = sum(pool.map(bare_engine_games, shares)) / (time.perf_counter() - began)
+        list(pool.map(bare_engine_games, [games[core :: cores()] for core in range(cores())]))
+    rate, bare_rate = plies / ours.wall_s, plies / (time.perf_counter() - began)
     print(
         f"{ENGINE_GAMES} games of Stockfish against itself: {rate:.1f} plies a second, "
         f"{rate / bare_rate:.0%} of the bare loop's {bare_rate:.1f} on the same {cores()} cores"

@@ -1,5 +1,7 @@
 """The entry point."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -13,15 +15,17 @@ from gambit_pipeline.cli.options import Panel
 from gambit_pipeline.errors import GambitError, Stopped, explained
 from gambit_pipeline.text import printable
 
-
-def command_modules() -> list[ModuleType]:
-    return [
-        importlib.import_module(f"{commands.__name__}.{module.name}")
-        for module in pkgutil.iter_modules(commands.__path__)
-    ]
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-def build_app() -> typer.Typer:
+def command_modules(asked: str | None = None) -> list[ModuleType]:
+    """The module of that name if there is one, since building every command takes a while."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    wanted = [asked] if asked in names else names
+    return [importlib.import_module(f"{commands.__name__}.{name}") for name in wanted]
+
+
+def build_app(asked: str | None = None) -> typer.Typer:
     app = typer.Typer(
         name="gambit",
         help="Measure language models by making them play chess.",
@@ -31,14 +35,20 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in sorted(command_modules(), key=lambda module: list(Panel).index(module.PANEL)):
+    # Without a callback, Typer would take a lone command for the whole program.
+    app.callback()(lambda: None)
+    modules = command_modules(asked)
+    for module in sorted(modules, key=lambda module: list(Panel).index(module.PANEL)):
         app.command(module.NAME, rich_help_panel=module.PANEL)(module.command)
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_garbage_seldom()
     try:
-        build_app()(arguments, prog_name="gambit")
+        build_app(next(iter(arguments), None))(arguments, prog_name="gambit")
     except SystemExit as leaving:
         # Typer turns Ctrl-C into this status.
         if leaving.code == 130:
@@ -50,6 +60,12 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(_report(explained(error)))
     except GambitError as error:
         sys.exit(_report(error))
+
+
+def _collect_garbage_seldom() -> None:
+    """Looking for cycles among fresh imports, and again at exit, is a tenth of a quick command."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _report(error: GambitError) -> int:

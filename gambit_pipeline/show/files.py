@@ -15,9 +15,13 @@ def folder_of(home: Home, game_id: str) -> Path:
     return home.artifacts / "broadcasts" / (game_id if plain else digest(game_id))
 
 
-def ledger_of(home: Home, game_id: str) -> Path:
+def ledgers(home: Home) -> Path:
     """Paid replies cannot be derived again, so they are not among the artifacts."""
-    return home.root / "commentary" / f"{folder_of(home, game_id).name}.jsonl"
+    return home.root / "commentary"
+
+
+def ledger_of(home: Home, game_id: str) -> Path:
+    return ledgers(home) / f"{folder_of(home, game_id).name}.jsonl"
 
 
 def digest(*causes: object) -> str:

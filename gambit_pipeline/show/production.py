@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -10,9 +10,7 @@ from typing import Any
 
 from gambit_pipeline.home import Home
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.show.ffmpeg import run_ffmpeg
 from gambit_pipeline.show.files import digest, folder_of, make_if_stale, replacing
-from gambit_pipeline.show.picture.style import HEIGHT, WIDTH
 from gambit_pipeline.show.request import Request, check_request, voice_of
 from gambit_pipeline.show.schedule import FPS, Clip, Cue, cues_of, total_frames
 from gambit_pipeline.show.script import script_for, timeline_path
@@ -24,12 +22,6 @@ from gambit_pipeline.show.timeline import Timeline, timeline_text
 from gambit_pipeline.show.words.speech import for_the_eye
 from gambit_pipeline.store.locks import claim
 from gambit_pipeline.user_files import user_path
-
-_ENCODER = (
-    f"-f rawvideo -pix_fmt rgb24 -s {WIDTH}x{HEIGHT} -r {FPS} -i - "
-    "-vf scale=out_color_matrix=bt709:flags=fast_bilinear,format=yuv420p -colorspace bt709 "
-    "-color_primaries bt709 -color_trc bt709 -c:v libx264 -preset ultrafast -crf 24 -threads 2"
-)
 
 
 @dataclass
@@ -81,17 +73,11 @@ def record_voice(production: Production, observer: Observer) -> None:
 
 def draw_picture(production: Production, observer: Observer) -> None:
     # Here, so that the definitions load without the show extra.
-    from gambit_pipeline.show.picture.frames import frames
-
-    cues, log = production.cues, production.folder / "logs" / "picture.log"
-
-    def pixels() -> Iterator[bytes]:
-        for done, frame in enumerate(frames(production.timeline, cues), start=1):
-            yield frame.tobytes()
-            observer.advance("Picture", done, total_frames(cues))
+    from gambit_pipeline.show.picture.filming import film
 
     def encode(path: Path) -> None:
-        run_ffmpeg([*_ENCODER.split(), path], log, pixels())
+        logs = production.folder / "logs" / "picture"
+        film(production.timeline, production.cues, path, logs, observer)
 
     production.make("silent.mp4", _picture_causes(production), encode)
 

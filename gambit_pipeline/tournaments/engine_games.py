@@ -17,7 +17,6 @@ from gambit_pipeline.tournaments.tournament import Tournament
 
 # Enough work to be worth a message between processes.
 _RANDOM_GAMES_PER_BATCH = 25
-_ENGINE_GAMES_PER_BATCH = 2
 
 
 def play_out(protocol: Protocol, fen: str, dice: Dice, white: Mover, black: Mover) -> Referee:
@@ -34,11 +33,13 @@ def play_engine_games(
     players = dict(enumerate(tournament.players))
     movers = {place: p.seat for place, p in players.items() if isinstance(p.seat, Mover)}
     searching = any(player.kind is Kind.ENGINE for player in tournament.players)
+    # Searched games go one by one, so that no core waits long at the end. A lone pair stays here.
+    searched_batch = 1 if len(games) > 2 else 2
     return spread(
         partial(_play, tournament.protocol, movers),
         (tournament.seating(game, history) for game in games),
         workers=workers,
-        batch=_ENGINE_GAMES_PER_BATCH if searching else _RANDOM_GAMES_PER_BATCH,
+        batch=searched_batch if searching else _RANDOM_GAMES_PER_BATCH,
     )
 
 

@@ -104,6 +104,15 @@ def test_commentary_is_bought_once_and_checked(home, game_id, model_server, no_e
     assert any(note.startswith("Dropped") for note in notes.notes)
 
 
+def test_status_says_what_commentary_cost(home, game_id, gambit, model_server, no_engine):
+    assert "Commentary" not in gambit("status").out
+    model_server(lambda call: Reply("1: Away!", input_tokens=100_000, output_tokens=10_000))
+    script_for(home, Request(game_id, commentator=MODEL), Notes())
+    # OpenAI's price: $0.15 for a million tokens in, and $0.60 for a million out.
+    assert gambit("status", "--json").json["commentary"]["cost_usd"] == pytest.approx(0.021)
+    assert "Commentary, besides: $0.0210." in gambit("status").out
+
+
 def test_ctrl_c_waits_for_the_commentary_that_is_being_paid_for(
     home, game_id, model_server, no_engine
 ):
@@ -162,6 +171,26 @@ def test_a_video_and_then_one_edited_line(home, game_id, gambit, model_server, s
     (path.parent / "music.wav").unlink()
     again = production.produce(home, Request(game_id, speech_url=speech.url), Notes())
     assert again["made"] == ["music.wav"]
+
+
+@needs_tools
+def test_parts_drawn_apart_join_into_every_frame_in_order(timeline, tmp_path, monkeypatch):
+    from gambit_pipeline.show.picture import filming
+    from gambit_pipeline.show.picture.frames import frames
+
+    monkeypatch.setattr(filming, "_FRAMES_PER_PART", 5)
+    timeline.events = [timeline.events[place_of(timeline, "h4")]]
+    timeline.events[0].duration, timeline.events[0].commentary = 0.5, ""
+    cues, video = cues_of(timeline, {}), tmp_path / "silent.mp4"
+    filming.film(timeline, cues, video, tmp_path / "logs", Notes())
+
+    decode = ["ffmpeg", "-v", "error", "-i", video, "-f", "rawvideo", "-pix_fmt", "gray", "-"]
+    seen = np.frombuffer(subprocess.check_output(decode), np.uint8).reshape(-1, 720, 1280)
+    drawn = np.array([frame.convert("L") for frame in frames(timeline, cues)], np.float32)
+    nearest = [int(((drawn - frame) ** 2).sum(axis=(1, 2)).argmin()) for frame in seen]
+    assert len(nearest) == 12
+    # The pawn is at rest by the last frames, which cannot be told apart.
+    assert nearest[1:9] == list(range(1, 9))
 
 
 @needs_tools

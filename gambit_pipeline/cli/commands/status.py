@@ -15,14 +15,16 @@ _WIDE = 130
 
 def command(home: options.HomeOption = None, json: options.JsonOption = False) -> None:
     """What is running, what is unfinished, and what has been spent."""
-    from gambit_pipeline.api.resumable import IMPORTED, all_records
+    from gambit_pipeline.api.resumable import all_records
+    from gambit_pipeline.show.spend import commentary_spend
     from gambit_pipeline.tournaments.going_on import resume_command
 
     found = Home.find(home)
-    by_kind = all_records(found)
+    by_kind, commentary = all_records(found), commentary_spend(found)
     if json:
         listed = {kind: [each.details for each in records] for kind, records in by_kind.items()}
-        print_json({"home": found.root, **listed})
+        calls = {"cost_usd": commentary.cost_usd, "assumed_cost_usd": commentary.assumed_usd}
+        print_json({"home": found.root, **listed, "commentary": calls})
         return
     parts = {part for records in by_kind.values() for each in records for part in each.parts}
     rows = sorted(
@@ -30,18 +32,26 @@ def command(home: options.HomeOption = None, json: options.JsonOption = False) -
         key=lambda row: row[1].started_at,
         reverse=True,
     )
-    if not rows:
+    if rows:
+        _print_records(rows)
+        _print_spend(rows)
+    else:
         say(f"Nothing has been played in {found.root}. Try: gambit play megan stockfish")
-        return
-    _print_records(rows)
+    if commentary.cost_usd != 0 or commentary.assumed_usd:
+        say(f"Commentary, besides: {spend_text(commentary.cost_usd, commentary.assumed_usd)}.")
+    if newest := next((each for _, each in rows if each.state == "unfinished"), None):
+        say(f"To go on with the newest unfinished: {resume_command(found, newest.id)}")
+
+
+def _print_spend(rows: "list[tuple[str, Record]]") -> None:
+    from gambit_pipeline.api.resumable import IMPORTED
+
     own = [each for _, each in rows if each.state != IMPORTED]
     costs = [each.cost_usd for each in own if each.cost_usd is not None]
     spent = spend_text(sum(costs), sum(each.assumed_cost_usd for each in own))
     say(f"\nSpent: {spent}{', apart from unknown costs' if len(costs) < len(own) else ''}.")
     if len(own) < len(rows):
         say("That leaves out what was imported, which others paid for.")
-    if newest := next((each for _, each in rows if each.state == "unfinished"), None):
-        say(f"To go on with the newest unfinished: {resume_command(found, newest.id)}")
 
 
 def _print_records(rows: "list[tuple[str, Record]]") -> None:
