@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
 	--constraint requirements.lock --editable
-PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+# More workers than two cores, since many tests wait for a server.
+PARALLEL := --numprocesses 3 --dist worksteal
 
 .PHONY: demo test test-install test-lowest bench lint setup show cluster lock
 
@@ -11,7 +12,9 @@ demo: setup
 	@echo
 	@echo "To see the boards, run  $(BIN)/gambit up  and open http://127.0.0.1:3000"
 
+# The tests start hundreds of processes. Where Python may not write bytecode, each would compile.
 test: .venv/dev.installed setup
+	@$(BIN)/python -m compileall -q gambit_pipeline
 	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 test-install: $(BIN)/uv

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from contextlib import ExitStack
@@ -10,6 +11,9 @@ from gambit_pipeline.cli.app import main
 from gambit_pipeline.home import Home
 from gambit_pipeline_tests.local_model import local_model  # noqa: F401 (a fixture)
 from gambit_pipeline_tests.loopback import Loopback, legal_mover
+
+# As the command does. With Dagster and the SDKs loaded, a collection is slow.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

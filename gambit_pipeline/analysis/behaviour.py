@@ -56,12 +56,18 @@ def near_copy_warnings(connection: Connection, selection: Selection = EVERYTHING
     pairings = {
         (row["tournament_id"], *sorted((row["player"], row["opponent"]))): row
         for row in reversed(_beginnings(connection, selection, NEAR_COPY_PLIES, by_pairing=True))
-        if row["games"] >= _LEAST_GAMES and row["effective"] <= row["games"] / 2
+        if _are_near_copies(row)
     }
     warnings = [_warning(pairings[key]) for key in sorted(pairings)[:_MOST_WARNINGS]]
     if more := len(pairings) - len(warnings):
         warnings.append(f"The games of {counted(more, 'more pairing')} are near copies too.")
     return warnings
+
+
+def _are_near_copies(row: Row) -> bool:
+    # A player that meets itself can be expected to play one game with both colours.
+    games: float = row["games"] / (2 if row["player"] == row["opponent"] else 1)
+    return games >= _LEAST_GAMES and row["effective"] <= games / 2
 
 
 def _beginnings(

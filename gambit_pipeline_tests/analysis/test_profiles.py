@@ -114,3 +114,10 @@ def test_models_that_always_answer_alike_are_warned_of(gambit, home, model_serve
         logged = [event.user_message for event in instance.all_logs(instance.get_run_ids()[0])]
     for said in (ran.err.splitlines(), ran.json["warnings"], logged):
         assert sum("amount to 1.0 distinct games" in line for line in said) == (0 if varied else 1)
+
+
+def test_an_engine_against_itself_from_varied_starts_is_not_warned_of(gambit, tmp_path):
+    (tmp_path / "short.yaml").write_text("{extends: arena, max_plies: 2}")
+    player = "stockfish:nodes=50"
+    ran = gambit("play", player, player, "--games", 4, "--protocol", "short.yaml", "--json")
+    assert (ran.json["games"], ran.json["warnings"]) == (4, [])

@@ -15,7 +15,7 @@ from gambit_pipeline.players.models.endpoint import endpoint_of
 from gambit_pipeline.players.models.scrub import Scrubber, scrub_sdk_logs
 from gambit_pipeline.players.models.types import ModelSettings
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.show.sound.waves import write_wav
+from gambit_pipeline.show.sound.waves import Samples, write_wav
 from gambit_pipeline.text import one_line
 from gambit_pipeline.user_files import user_path
 
@@ -27,8 +27,8 @@ SPEECH_KEY = "GAMBIT_SPEECH_API_KEY"
 _VOICES = "rhasspy/piper-voices"
 _VOICE_NAME = re.compile(r"([a-z]{2,3})_([A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _LENGTH_SCALE = 0.9
-# The default voice puts an r into "pawn".
-_RESPELLED = {DEFAULT_VOICE: ("awn", "ahn")}
+# Given espeak's phonemes, the default voice puts an r into "pawn".
+_MENDED_PHONEMES = {DEFAULT_VOICE: ("pˈɔːn", "pˈɑːɔn")}
 _SERVER_TIMEOUT_S = 300
 
 
@@ -45,7 +45,7 @@ class Voice(ABC):
 class Piper(Voice):
     def __init__(self, name: str, observer: Observer) -> None:
         self._name, self._observer = name, observer
-        self.identity = ("piper", name, _LENGTH_SCALE, _RESPELLED.get(name))
+        self.identity = ("piper", name, _LENGTH_SCALE, _MENDED_PHONEMES.get(name))
         if name.endswith(".onnx"):
             path = user_path(name)
             if not (path.is_file() and Path(f"{path}.json").is_file()):
@@ -58,15 +58,21 @@ class Piper(Voice):
             )
 
     def say(self, words: str, path: Path) -> None:
-        from piper import SynthesisConfig
-
-        if respelling := _RESPELLED.get(self._name):
-            words = words.replace(*respelling)
         rate = self._model.config.sample_rate
         pause = np.zeros(rate // 10, np.float32)
-        sentences = self._model.synthesize(words, SynthesisConfig(length_scale=_LENGTH_SCALE))
-        parts = [part for each in sentences for part in (each.audio_float_array, pause)]
+        sentences = ("".join(each) for each in self._model.phonemize(words) if each)
+        parts = [part for each in sentences for part in (self._spoken(each), pause)]
         write_wav(path, np.concatenate(parts or [pause]), rate)
+
+    def _spoken(self, phonemes: str) -> Samples:
+        from piper import SynthesisConfig
+
+        if mended := _MENDED_PHONEMES.get(self._name):
+            phonemes = phonemes.replace(*mended)
+        ids = self._model.phonemes_to_ids(list(phonemes))
+        sound = self._model.phoneme_ids_to_audio(ids, SynthesisConfig(length_scale=_LENGTH_SCALE))
+        assert isinstance(sound, np.ndarray)
+        return sound / max(1e-8, float(np.abs(sound).max()))
 
     @cached_property
     def _model(self) -> "PiperVoice":
