@@ -71,8 +71,8 @@ class Piper(Voice):
             phonemes = phonemes.replace(*mended)
         ids = self._model.phonemes_to_ids(list(phonemes))
         sound = self._model.phoneme_ids_to_audio(ids, SynthesisConfig(length_scale=_LENGTH_SCALE))
-        assert isinstance(sound, np.ndarray)
-        return sound / max(1e-8, float(np.abs(sound).max()))
+        samples: Samples = np.asarray(sound, np.float32)
+        return samples / max(1e-8, float(np.abs(samples).max()))
 
     @cached_property
     def _model(self) -> "PiperVoice":
