@@ -1,6 +1,5 @@
 """What programs and commands call."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,8 +43,19 @@ def play(
     from gambit_pipeline.progress import Observer
     from gambit_pipeline.tournaments.request import Request
 
-    request = Request(players, games, against, seed, str(protocol), new, max_cost_usd, concurrency)
-    request = replace(request, retry_for_s=retry_for_s, timeout_s=timeout_s, pilot=pilot)
+    request = Request(
+        players,
+        games,
+        against,
+        str(protocol),
+        pilot,
+        seed=seed,
+        new=new,
+        max_cost_usd=max_cost_usd,
+        concurrency=concurrency,
+        retry_for_s=retry_for_s,
+        timeout_s=timeout_s,
+    )
     if dry_run:
         return estimate_request(Home.find(home), request, Observer())
     results, error = play_request(Home.find(home), request, Observer())

@@ -11,8 +11,8 @@ from gambit_pipeline.orchestration.cluster.charter import is_up
 from gambit_pipeline.probes.catalogue import all_suites
 from gambit_pipeline.probes.lifecycle import Ruler, Subject, decide, standing_decisions
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.publishing.refresh import current_warehouse
-from gambit_pipeline.store.warehouse import WarehouseBusy, rows, sql
+from gambit_pipeline.publishing.refresh import current_warehouse, skipped_if_busy
+from gambit_pipeline.store.warehouse import rows, sql
 from gambit_pipeline.text import one_line
 from gambit_pipeline.tournaments.protocols import load_protocol, names_a_file
 
@@ -31,14 +31,12 @@ def set_status(
     if status is Status.ACTIVE and subject.fingerprint not in standing_decisions(home):
         raise BadInput(f"{subject.name} is active already. `gambit retire` lists what is not.")
     decide(home, subject, status, reason)
-    try:
+    with skipped_if_busy(observer):
         current_warehouse(home).close()
         if home.dagster.exists() or is_up(home):
             from gambit_pipeline.orchestration.withdrawal import republish
 
             republish(home, subject)
-    except WarehouseBusy as busy:
-        observer.warn(str(busy))
     return {**asdict(subject), "status": status.value, "reason": reason}
 
 

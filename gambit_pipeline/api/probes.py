@@ -18,8 +18,7 @@ from gambit_pipeline.probes.running.forecast import forecast
 from gambit_pipeline.probes.running.request import Request, prepare
 from gambit_pipeline.probes.running.stocking import require_stock
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.publishing.refresh import current_warehouse
-from gambit_pipeline.store.warehouse import WarehouseBusy
+from gambit_pipeline.publishing.refresh import current_warehouse, skipped_if_busy
 from gambit_pipeline.text import one_line
 from gambit_pipeline.tournaments.going_on import with_way_on
 from gambit_pipeline.tournaments.protocols import protocol_from_any_folder
@@ -58,12 +57,9 @@ def probe_request(
         if not read_ledger(probe.path):
             raise
         error = with_way_on(raised, home, probe.id)
-    try:
-        with current_warehouse(home) as connection:
-            found = probe_results(connection, probe_id=probe.id)
-    except WarehouseBusy as busy:
-        observer.warn(str(busy))
-        found = []
+    found = []
+    with skipped_if_busy(observer), current_warehouse(home) as connection:
+        found = probe_results(connection, probe_id=probe.id)
     results = found[0] if found else {"profiles": [], "warnings": []}
     summary = asdict(summarise(home, probe.ledger()))
     return summary | results | {"stopped": error and str(error)}, error

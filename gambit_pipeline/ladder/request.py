@@ -1,6 +1,5 @@
 """What the user asked for, checked and turned into a ladder. Nothing is written here."""
 
-import secrets
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -26,33 +25,21 @@ from gambit_pipeline.text import counted, one_line
 from gambit_pipeline.tournaments.budget import require_prices
 from gambit_pipeline.tournaments.earlier import note_other_engines
 from gambit_pipeline.tournaments.protocols import load_protocol
-from gambit_pipeline.tournaments.request import Request, check_numbers
-from gambit_pipeline.tournaments.tournament import DEFAULT_RETRY_FOR_S, sources_of
+from gambit_pipeline.tournaments.run_options import RunOptions, check_options, drawn_seed
+from gambit_pipeline.tournaments.tournament import sources_of
 
 DEFAULT_TARGET = 50
 DEFAULT_MAX_GAMES = 400
-_DRAWN_SEEDS = 10**9
 
 
 @dataclass(frozen=True)
-class LadderRequest:
-    """A limit left as None is what the ladder last ran with, or else the default."""
-
+class LadderRequest(RunOptions):
     players: tuple[str, ...] = ()
     target: float | None = None
     max_games: int | None = None
     start: float | None = None
-    seed: int | None = None
     protocol: str = DEFAULT_PROTOCOL
-    new: bool = False
     night: str | None = None
-    resume: str | None = None
-    """A ladder's id, in place of its players, seed, protocol and night."""
-    max_cost_usd: float | None = None
-    concurrency: int | None = None
-    retry_for_s: float = DEFAULT_RETRY_FOR_S
-    timeout_s: float | None = None
-    stockfish_path: str | None = None
 
 
 def prepare_ladder(
@@ -89,9 +76,9 @@ def prepare_ladder(
 
 
 def _check(request: LadderRequest) -> None:
-    shared = ("seed", "max_cost_usd", "concurrency", "retry_for_s", "timeout_s")
-    games = 2 if request.max_games is None else request.max_games
-    check_numbers(Request(games=games, **{name: getattr(request, name) for name in shared}))
+    check_options(request)
+    if request.max_games is not None:
+        limits.require_between("The number of games", request.max_games, 1, limits.MAX_GAMES)
     if request.target is not None:
         limits.require_between("The target", request.target, 1, 2_000)
     limits.require_between("The starting Elo", request.start or 0, -1_000, 4_000)
@@ -152,7 +139,7 @@ def _seated(request: LadderRequest, venue: Venue, observer: Observer) -> Ladder:
         venue.protocol,
         tuple(players.values()),
         anchors,
-        secrets.randbelow(_DRAWN_SEEDS) if request.seed is None else request.seed,
+        drawn_seed() if request.seed is None else request.seed,
         Goal(DEFAULT_TARGET, DEFAULT_MAX_GAMES),
         night=request.night,
         retry_for_s=request.retry_for_s,

@@ -1,6 +1,5 @@
 """What the user asked for, checked and turned into a tournament. Nothing is written here."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,6 @@ from gambit_pipeline.errors import BadInput
 from gambit_pipeline.game.catalogue import DEFAULT_PROTOCOL
 from gambit_pipeline.home import Home
 from gambit_pipeline.players.engines.engine import describe
-from gambit_pipeline.players.model_seat import MAX_TIMEOUT_S, MIN_TIMEOUT_S
 from gambit_pipeline.players.resolve import resolve_player
 from gambit_pipeline.players.seats import Player, Venue
 from gambit_pipeline.progress import Observer
@@ -20,8 +18,8 @@ from gambit_pipeline.tournaments.budget import require_prices
 from gambit_pipeline.tournaments.earlier import note_other_engines, unfinished_seed
 from gambit_pipeline.tournaments.pairings import Block, gauntlet, round_robin
 from gambit_pipeline.tournaments.protocols import load_protocol
+from gambit_pipeline.tournaments.run_options import RunOptions, check_options, drawn_seed
 from gambit_pipeline.tournaments.tournament import (
-    DEFAULT_RETRY_FOR_S,
     Plan,
     Tournament,
     in_order,
@@ -29,26 +27,15 @@ from gambit_pipeline.tournaments.tournament import (
 )
 
 DEFAULT_GAMES = 10
-_DRAWN_SEEDS = 10**9
-_WEEK_S = 7 * 86_400
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(RunOptions):
     players: tuple[str, ...] = ()
     games: int = DEFAULT_GAMES
     """For each pairing."""
     against: str | None = None
-    seed: int | None = None
     protocol: str = DEFAULT_PROTOCOL
-    new: bool = False
-    max_cost_usd: float | None = None
-    concurrency: int | None = None
-    retry_for_s: float = DEFAULT_RETRY_FOR_S
-    stockfish_path: str | None = None
-    timeout_s: float | None = None
-    resume: str | None = None
-    """A tournament's id, in place of its players, games, seed and protocol."""
     pilot: bool = False
 
 
@@ -56,7 +43,8 @@ def prepare(
     home: Home, request: Request, observer: Observer, *, needs_keys: bool = True
 ) -> tuple[Tournament, Plan]:
     """Raises BadInput for all that can be known to be wrong before the first game."""
-    check_numbers(request)
+    limits.require_between("The number of games", request.games, 1, limits.MAX_GAMES)
+    check_options(request)
     home.load_keys()
     if request.resume is not None:
         return _resumed(home, request, request.resume, observer)
@@ -74,19 +62,6 @@ def prepare(
     if request.new and tournament.path.exists():
         raise BadInput(f"Seed {seed} has been played, as {tournament.id}. Drop --seed or --new.")
     return tournament, plan_for(tournament, blocks, request, observer)
-
-
-def check_numbers(request: Request) -> None:
-    limits.require_between("The number of games", request.games, 1, limits.MAX_GAMES)
-    limits.require_between("The time to retry for", request.retry_for_s, 0, _WEEK_S)
-    if request.seed is not None:
-        limits.require_between("The seed", request.seed, 0, limits.MAX_SEED)
-    if request.concurrency is not None:
-        limits.require_between("The concurrency", request.concurrency, 1, limits.MAX_CONCURRENCY)
-    if request.max_cost_usd is not None:
-        limits.require_between("The cost limit", request.max_cost_usd, 0, 10**9)
-    if request.timeout_s is not None:
-        limits.require_between("The timeout", request.timeout_s, MIN_TIMEOUT_S, MAX_TIMEOUT_S)
 
 
 def plan_for(
@@ -168,6 +143,6 @@ def _seed(
         return request.seed
     seed = None if request.new else unfinished_seed(home, venue.protocol, players)
     if seed is None:
-        return secrets.randbelow(_DRAWN_SEEDS)
+        return drawn_seed()
     observer.note(f"Resuming the unfinished tournament with seed {seed}. --new starts another.")
     return seed

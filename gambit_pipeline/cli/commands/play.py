@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
@@ -40,9 +39,18 @@ def command(
     from gambit_pipeline.tournaments.request import Request
 
     request = Request(
-        tuple(players), games, against, seed, protocol, new, max_cost, concurrency, retry_for
+        tuple(players),
+        games,
+        against,
+        protocol,
+        pilot,
+        seed=seed,
+        new=new,
+        max_cost_usd=max_cost,
+        concurrency=concurrency,
+        retry_for_s=retry_for,
+        timeout_s=timeout,
     )
-    request = replace(request, timeout_s=timeout, pilot=pilot)
     if dry_run:
         estimate = estimate_request(Home.find(home), request, Terminal())
         (print_json if json else _print_dry_run)(estimate)

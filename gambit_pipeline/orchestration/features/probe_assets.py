@@ -10,10 +10,10 @@ from gambit_pipeline.orchestration.steps import step
 from gambit_pipeline.probes.results import probe_results
 from gambit_pipeline.probes.results.display import sections
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.publishing.refresh import current_warehouse
+from gambit_pipeline.publishing.refresh import current_warehouse, skipped_if_busy
 from gambit_pipeline.report import addresses
 from gambit_pipeline.report.suites import setting_of
-from gambit_pipeline.store.warehouse import Connection, WarehouseBusy, rows, sql
+from gambit_pipeline.store.warehouse import Connection, rows, sql
 
 by_probe = dg.DynamicPartitionsDefinition(name="probe")
 
@@ -33,19 +33,15 @@ def results_asset(context: dg.AssetExecutionContext, store: Store) -> dg.Materia
 def publish_probe(
     context: dg.OpExecutionContext, home: Home, probe_id: str, observer: Observer
 ) -> None:
-    try:
-        connection = current_warehouse(home)
-    except WarehouseBusy as busy:
-        observer.warn(str(busy))
-        return
-    with connection:
+    matches = []
+    with skipped_if_busy(observer), current_warehouse(home) as connection:
         metadata = probe_view(connection, probe_id)
+        context.instance.add_dynamic_partitions("probe", [probe_id])
+        context.log_event(
+            dg.AssetMaterialization("probe_results", partition=probe_id, metadata=metadata)
+        )
         query = "SELECT tournament_id FROM probe_matches WHERE probe_id = ?"
         matches = rows(connection, query, [probe_id])
-    context.instance.add_dynamic_partitions("probe", [probe_id])
-    context.log_event(
-        dg.AssetMaterialization("probe_results", partition=probe_id, metadata=metadata)
-    )
     for match in matches:
         publish_tournament(context, home, match["tournament_id"], observer)
 

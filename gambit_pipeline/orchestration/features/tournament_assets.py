@@ -12,9 +12,8 @@ from gambit_pipeline.orchestration.metadata import report_link
 from gambit_pipeline.orchestration.resources import Store
 from gambit_pipeline.orchestration.steps import step
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.publishing.refresh import current_warehouse
+from gambit_pipeline.publishing.refresh import current_warehouse, skipped_if_busy
 from gambit_pipeline.report import addresses
-from gambit_pipeline.store.warehouse import WarehouseBusy
 
 by_tournament = dg.DynamicPartitionsDefinition(name="tournament")
 by_game = dg.DynamicPartitionsDefinition(name="game")
@@ -70,12 +69,7 @@ def publish_tournament(
     context: dg.OpExecutionContext, home: Home, tournament_id: str, observer: Observer
 ) -> None:
     """Load the warehouse, then materialise the tournament's partition of each asset."""
-    try:
-        connection = current_warehouse(home)
-    except WarehouseBusy as busy:
-        observer.warn(str(busy))
-        return
-    with connection:
+    with skipped_if_busy(observer), current_warehouse(home) as connection:
         for warning in near_copy_warnings(connection, Selection(tournament=tournament_id)):
             observer.warn(warning)
         context.instance.add_dynamic_partitions("tournament", [tournament_id])

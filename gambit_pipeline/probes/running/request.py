@@ -1,6 +1,5 @@
 """From what the user asked for to a probe and a plan, with all that can be refused refused."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -24,21 +23,20 @@ from gambit_pipeline.probes.suite import Suite
 from gambit_pipeline.progress import Observer
 from gambit_pipeline.store.received import received_records
 from gambit_pipeline.text import counted, one_line
-from gambit_pipeline.tournaments import request as games
 from gambit_pipeline.tournaments.budget import require_prices
 from gambit_pipeline.tournaments.protocols import load_protocol
-from gambit_pipeline.tournaments.tournament import DEFAULT_RETRY_FOR_S, sources_of
+from gambit_pipeline.tournaments.run_options import RunOptions, check_options, drawn_seed
+from gambit_pipeline.tournaments.tournament import sources_of
 from gambit_pipeline.user_files import user_path
 
 MAX_ITEMS = 20_000
 MAX_TRIALS = 100
 MAX_ASKED = 500_000
 """Items times trials times players and conditions."""
-_DRAWN_SEEDS = 10**9
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(RunOptions):
     suite: str = ""
     players: tuple[str, ...] = ()
     items: int | None = None
@@ -47,15 +45,6 @@ class Request:
     conditions: tuple[str, ...] = ()
     protocol: str | None = None
     promote: bool = False
-    seed: int | None = None
-    new: bool = False
-    resume: str | None = None
-    """A probe's id, in place of all the above."""
-    max_cost_usd: float | None = None
-    concurrency: int | None = None
-    retry_for_s: float = DEFAULT_RETRY_FOR_S
-    timeout_s: float | None = None
-    stockfish_path: str | None = None
 
 
 def prepare(
@@ -100,8 +89,7 @@ def names_a_file(suite: Suite, source: str) -> bool:
 
 
 def _check_numbers(request: Request) -> None:
-    shared = ("seed", "max_cost_usd", "concurrency", "retry_for_s", "timeout_s")
-    games.check_numbers(games.Request(**{name: getattr(request, name) for name in shared}))
+    check_options(request)
     if request.items is not None:
         limits.require_between("The number of items", request.items, 1, MAX_ITEMS)
     if request.trials is not None:
@@ -147,7 +135,7 @@ def _seed(probe: Probe, request: Request, observer: Observer) -> int:
             f"{path.stem} was begun with {header['stockfish']}, and the engine is now "
             f"{wanted['stockfish']}. It is neither resumed nor pooled with this probe."
         )
-    return secrets.randbelow(_DRAWN_SEEDS)
+    return drawn_seed()
 
 
 def _limit(
