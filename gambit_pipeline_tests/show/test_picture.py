@@ -11,6 +11,7 @@ pytest.importorskip("resvg_py", reason="the show extra is not installed")
 
 from gambit_pipeline.show.picture.captures import EFFECTS, Strike
 from gambit_pipeline.show.picture.frames import frames
+from gambit_pipeline.show.picture.hud import clock_reading
 from gambit_pipeline.show.picture.pieces import sprite
 from gambit_pipeline.show.picture.scene import Scene
 from gambit_pipeline.show.picture.stage import Stage, centre
@@ -82,3 +83,11 @@ def test_a_banner_hides_no_piece_while_a_rank_is_empty(timeline):
     pixels = np.asarray(Scene(timeline, cue).at(0.75).image)
     hidden = [rank for rank in range(1, 9) if pixels[74 * (8 - rank) + 16, 84, 0] < 30]
     assert hidden in ([3], [6])
+
+
+def test_the_clock_does_not_count_a_ply_that_a_forfeit_cut_off(timeline):
+    refused, end = timeline.events[place_of(timeline, "illegal")], timeline.events[-1]
+    refused.ply, end.ply = 7, 30
+    assert clock_reading(refused, end) == (7, 30)
+    end.ply = 6
+    assert clock_reading(refused, end) == clock_reading(end, end) == (6, 6)

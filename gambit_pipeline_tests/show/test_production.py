@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gambit_pipeline.errors import Stopped
+from gambit_pipeline.errors import GambitError, Stopped
 from gambit_pipeline.show import production
 from gambit_pipeline.show.needs import missing_packages
 from gambit_pipeline.show.request import Request
@@ -35,15 +35,16 @@ MODEL = "openai:gpt-4o-mini"
 
 
 class Speech(BaseHTTPRequestHandler):
-    """Half a second of tone for any line but `Fail.`, which echoes the key in an error."""
+    """Half a second of tone for any line. `Fail.` echoes the key in an error, `Hush.` is empty."""
 
     def do_POST(self):
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.asked.append((self.path, self.headers["Authorization"], asked["input"]))
-        sound = io.BytesIO()
+        self.server.headers = self.headers
+        sound, samples = io.BytesIO(), np.arange(0 if asked["input"] == "Hush." else 8_000)
         with wave.open(sound, "wb") as file:
             file.setparams((1, 2, 16_000, 0, "NONE", ""))
-            file.writeframes((9_000 * np.sin(np.arange(8_000) / 6)).astype("<i2").tobytes())
+            file.writeframes((9_000 * np.sin(samples / 6)).astype("<i2").tobytes())
         fails = asked["input"] == "Fail."
         self.send_response(500 if fails else 200)
         self.end_headers()
@@ -161,16 +162,30 @@ def test_a_video_and_then_one_edited_line(home, game_id, gambit, model_server, s
     # The key for the commentator is not the speech server's to see.
     assert {asked[:2] for asked in speech.asked} == {("/v1/audio/speech", "Bearer none")}
 
+    (left_by_a_kill := path.with_name(".draft-1.mp4")).touch()
     timeline.events[1].commentary = "Qf7#"
     write_timeline(timeline, path)
     assert gambit(*command).json["lines_synthesised"] == 1
     assert [asked[2] for asked in speech.asked[2:]] == ["queen to F-seven, checkmate"]
     assert len(server.calls) == 1
     assert journal_bytes(home) == journal
+    assert not left_by_a_kill.exists()
 
     (path.parent / "music.wav").unlink()
     again = production.produce(home, Request(game_id, speech_url=speech.url), Notes())
     assert again["made"] == ["music.wav"]
+
+
+@needs_tools
+def test_a_speech_server_gets_no_openai_account_and_its_silence_is_not_kept(
+    speech, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_ORG_ID", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Api-Key: private")
+    with pytest.raises(GambitError, match="no sound"):
+        clips_for(["Hush."], SpeechServer(speech.url, "m", "v"), tmp_path, Notes())
+    assert "private" not in str(speech.headers)
+    assert list((tmp_path / "voice").iterdir()) == []
 
 
 @needs_tools

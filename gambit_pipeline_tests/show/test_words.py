@@ -50,6 +50,9 @@ def test_names_are_short_but_distinct(identities, names):
         ("illegal", "Hare tries Qxe2, and the stewards say no!"),
         ("Qg7+", "Hare gives check, and the black king is in check again!"),
         ("--", "White forfeits the turn!"),
+        ("Nxg3", "The knight takes on g3, and White loses a pawn!"),
+        ("Qg7+", "The queen takes aim, and Black loses his footing!"),
+        ("end", "Black loses the race!"),
         ("end", "The queen delivers mate, and it is victory for White!"),
     ],
 )
@@ -81,12 +84,22 @@ def test_a_true_line_stands(timeline, moment, line):
         ("end", "Tortoise wins by a nose!"),
         ("end", "Hare is checkmated!"),
         ("end", "Black resigns!"),
+        ("end", "White loses the game!"),
+        ("end", "Hare loses by a length!"),
+        ("Qg7+", "The queen takes on g7, check!"),
+        ("Qg7+", "The queen takes, with check!"),
         ("end", "A dead heat!"),
         ("end", "It ends 0-1."),
     ],
 )
 def test_a_line_that_the_timeline_does_not_hold_is_dropped(timeline, moment, line):
     assert objection(line, timeline, place_of(timeline, moment))
+
+
+def test_a_forfeit_belongs_to_the_loser(timeline):
+    timeline.termination, end = "forfeit", place_of(timeline, "end")
+    assert objection("Tortoise forfeits!", timeline, end) is None
+    assert objection("Hare forfeits!", timeline, end)
 
 
 def test_the_builtin_caller_passes_the_same_check(timeline):

@@ -59,4 +59,5 @@ def command(
     lines = counted(len(results["lines"]), "line")
     voiced = "" if no_voice else f", {results['lines_synthesised']} newly voiced"
     say(f"Wrote {results['video']}: {results['seconds']:.0f} s, {lines}{voiced}.")
-    say(f"To change it, edit {results['timeline']} and run this again.")
+    again = "run this again without --fresh" if fresh else "run this again"
+    say(f"To change it, edit {results['timeline']} and {again}.")

@@ -4,6 +4,7 @@ import base64
 import os
 import re
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from gambit_pipeline.errors import BadInput
@@ -64,6 +65,15 @@ def endpoint_of(settings: ModelSettings) -> Endpoint:
         path = path.removesuffix("/v1")
     address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}"
     return Endpoint(address, key_env, key, basic_auth, query, tuple(secrets))
+
+
+def withhold_account(sdk: Any) -> None:
+    """An SDK takes these from the environment, where they are meant for its maker alone."""
+    sdk.organization = sdk.project = None
+    for variable in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        for line in os.environ.get(variable, "").split("\n"):
+            # The public way to omit a header would also drop our own key of the same name.
+            sdk._custom_headers.pop(line.partition(":")[0].strip(), None)
 
 
 def _key_of(settings: ModelSettings, provider: Provider) -> tuple[str | None, str | None]:

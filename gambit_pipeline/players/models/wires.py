@@ -9,7 +9,7 @@ import httpx2
 from aisuite.provider import ProviderFactory
 
 from gambit_pipeline.players.models.catalog import Dialect, provider_named
-from gambit_pipeline.players.models.endpoint import Endpoint
+from gambit_pipeline.players.models.endpoint import Endpoint, withhold_account
 from gambit_pipeline.players.models.faults import CallFailed, from_body
 from gambit_pipeline.players.models.replies import read_anthropic, read_openai
 from gambit_pipeline.players.models.request import options_of
@@ -51,7 +51,7 @@ class _SdkWire:
         self._sdk = self._provider.client
         if address := endpoint.address or provider.default_address:
             self._sdk.base_url = address
-        self._openai_account = settings.provider == "openai" and not settings.base_url
+        self._own_account = settings.provider in ("openai", "anthropic") and not settings.base_url
         # The SDK's own class: Anthropic's keeps a silent connection alive through a long thought.
         self._http_client = import_module(provider.module).DefaultHttpxClient
         self._tls = httpx2.create_ssl_context()
@@ -92,8 +92,8 @@ class _SdkWire:
             return self._idle.pop()
         except IndexError:
             sdk = self._sdk.with_options(http_client=self._http_client(verify=self._tls))
-        if not (self._anthropic or self._openai_account):
-            sdk.organization = sdk.project = None
+        if not self._own_account:
+            withhold_account(sdk)
         return sdk
 
     def _post(self, path: str, fields: dict[str, Any]) -> dict[str, Any]:

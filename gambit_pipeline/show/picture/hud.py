@@ -69,8 +69,8 @@ class Hud:
             x += 16
 
     def _clock(self, image: Image.Image, event: Event, theme: Theme) -> None:
-        box, last = style.CLOCK_BOX, max(event.ply, self._events[-1].ply)
-        digits, size = fitted(f"{event.ply:03}", 110, 56, 30)
+        box, (ply, last) = style.CLOCK_BOX, clock_reading(event, self._events[-1])
+        digits, size = fitted(f"{ply:03}", 110, 56, 30)
         x, y = box.left + 14, box.top + 64
         write(image, digits, x, y, size, theme.pale, bold=True, glow=theme.dim)
         move, size = fitted(event.san or "", 130, 32, 16)
@@ -78,7 +78,7 @@ class Hud:
         write(image, f"OF {last}", box.right - 14, box.top + 20, 13, theme.dim, align=1)
         draw = ImageDraw.Draw(image)
         for tick in range(31):
-            ink = theme.bright if tick * last < 31 * event.ply else theme.faint
+            ink = theme.bright if tick * last < 31 * ply else theme.faint
             draw.rectangle((x + 8 * tick, box.top + 102, x + 8 * tick + 4, box.top + 112), ink)
 
     def _evaluation(self, image: Image.Image, place: int, moved: float, theme: Theme) -> None:
@@ -136,3 +136,10 @@ def _subtitle(image: Image.Image, cue: Cue, seconds: float, theme: Theme) -> Non
         x = left + 6 * bar
         box = (x, style.LINE_Y - half, x + 2, style.LINE_Y + half)
         ImageDraw.Draw(image).rectangle(box, theme.bright)
+
+
+def clock_reading(event: Event, final: Event) -> tuple[int, int]:
+    """The ply, and of how many. A forfeit's attempts are at a ply that is never played."""
+    if event.kind in REJECTIONS and event.ply == final.ply + 1:
+        return final.ply, final.ply
+    return event.ply, max(event.ply, final.ply)

@@ -13,7 +13,7 @@ from gambit_pipeline.show.files import digest, replacing
 from gambit_pipeline.show.paid import see_through
 from gambit_pipeline.show.schedule import Clip
 from gambit_pipeline.show.sound.voices import Voice
-from gambit_pipeline.show.sound.waves import RATE
+from gambit_pipeline.show.sound.waves import RATE, read_wav
 from gambit_pipeline.show.words.speech import for_the_ear
 
 
@@ -53,3 +53,6 @@ def _record(voice: Voice, words: str, path: Path, log: Path) -> None:
             f"ffmpeg cannot read {raw} as sound: see {log}. Delete it to ask for the line again."
         ) from None
     raw.unlink()
+    if not len(read_wav(path)):
+        path.unlink()
+        raise GambitError(f'The voice gave no sound for "{words}". Check it, and run this again.')

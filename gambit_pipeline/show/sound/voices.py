@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gambit_pipeline.errors import BadInput, GambitError, Stopped
-from gambit_pipeline.players.models.endpoint import endpoint_of
+from gambit_pipeline.players.models.endpoint import endpoint_of, withhold_account
 from gambit_pipeline.players.models.scrub import Scrubber, scrub_sdk_logs
 from gambit_pipeline.players.models.types import ModelSettings
 from gambit_pipeline.progress import Observer
@@ -143,6 +143,7 @@ class SpeechServer(Voice):
             with openai.OpenAI(
                 base_url=self._address, api_key=key, timeout=_SERVER_TIMEOUT_S, max_retries=0
             ) as client:
+                withhold_account(client)
                 answer = client.audio.speech.create(
                     model=self._model, voice=self._voice, input=words, response_format="wav"
                 )

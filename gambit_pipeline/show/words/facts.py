@@ -14,6 +14,8 @@ from gambit_pipeline.show.words.speech import NOTATION, RANKS, for_the_eye
 _PIECE = "(pawn|knight|bishop|rook|queen|king)"
 _FILLER = r"(?:(?:the|a|an|that|his|her|its|their|white|black|enemy)(?:'s)? )*"
 _TAKES = r"(?:takes|took|captur\w+|grabs|snatches|snaps up|devours|eats|gobbles|wins)"
+# What a piece can take without a capture.
+_IDIOM = rf"{_FILLER}(?:aim|off|flight|control|charge|over|up|cover|lead|walk|step|cent)"
 _WINS = r"(?:wins|won(?!')|triumphs|is victorious|is the winner|takes (?:it|the (?:game|race|win)))"
 _SPELT_SQUARE = re.compile(rf"\b([b-h]|a(?=-))[ -]({'|'.join(RANKS)}|[1-8])\b")
 
@@ -82,6 +84,9 @@ def _wrong_events(words: str, event: Event) -> Iterator[str]:
         r"en passant": bool(change.victim) and change.taken != change.glides[0].target,
         r"promot\w+": change.promotion is not None,
         r"captur\w+": event.captured is not None,
+        rf"{_TAKES} (?:back )?(?:on |at )?[a-h][1-8]|{_PIECE} takes(?! {_IDIOM})": (
+            event.captured is not None or ("x" in event.said and event.san is None)
+        ),
     }
     return _unheld(words, holds)
 
@@ -105,11 +110,13 @@ def _wrong_results(words: str, timeline: Timeline, is_over: bool) -> Iterator[st
     result = timeline.result if is_over else None
     winner = timeline.winner if is_over else None
     not_a_piece = rf"(?! {_FILLER}{_PIECE})"
+    not_a_turn = rf"(?! {_FILLER}turn)"
+    the_game = rf"(?:(?! \w+ \w)| {_FILLER}(?:game|race|match|battle|day)| by| on time| to)"
     holds = {
         r"(?:check ?)?mat(?:e|es|ed)": ending == Termination.CHECKMATE,
         r"stalemate\w*": ending == Termination.STALEMATE,
         r"resign\w*": ending == Termination.RESIGNATION,
-        r"forfeits?(?! (?:the|a|its|his|her) turn)": ending == Termination.FORFEIT,
+        rf"forfeits?{not_a_turn}": ending == Termination.FORFEIT,
         r"draw(?! (?:level|clear|away|ahead))|drawn|dead heat|a tie|1/2-1/2": result == "1/2-1/2",
         "1-0": result == "1-0",
         "0-1": result == "0-1",
@@ -120,7 +127,8 @@ def _wrong_results(words: str, timeline: Timeline, is_over: bool) -> Iterator[st
             rf"{side} (?:\w+ )?{_WINS}{not_a_piece}",
             rf"{side} (?:check)?mates|{side} (?:beats|defeats)",
             rf"(?:victory|win|winner)(?: is| for| to| goes to|:|,) {side}",
-            rf"{other(side)} (?:resigns|is (?:check)?mated|is beaten|loses(?! \w+ \w))",
+            rf"{other(side)} (?:resigns|is (?:check)?mated|is beaten|loses{the_game})",
+            rf"{other(side)} forfeit(?:s|ed){not_a_turn}",
         )
         holds["|".join(claims)] = winner == side
     return _unheld(words, holds)

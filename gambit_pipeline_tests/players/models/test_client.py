@@ -231,6 +231,8 @@ def test_a_custom_address_is_used_and_gets_no_key_from_the_environment(
 ):
     for name in (*catalog.provider_named(provider).key_envs, "OPENAI_ORG_ID", "OPENAI_ADMIN_KEY"):
         monkeypatch.setenv(name, "loopback-private")
+    for name in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        monkeypatch.setenv(name, "X-Gateway-Key: loopback-a\nAuthorization: Bearer loopback-b")
     client = ModelClient(ModelSettings(provider, "m", base_url=f"{server.url}/own/v1/"))
     assert str(client._wire._sdk.base_url).startswith(server.url)
     assert client.complete(QUESTION).text == "Move: e4"
@@ -238,7 +240,14 @@ def test_a_custom_address_is_used_and_gets_no_key_from_the_environment(
     assert "loopback-" not in str(server.calls[0].headers)
 
 
-def test_a_custom_address_gets_the_key_that_key_env_names(server):
+def test_a_provider_gets_its_own_extra_headers(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: ours")
+    ask(server)
+    assert server.calls[0].headers["x-gateway-key"] == "ours"
+
+
+def test_a_custom_address_gets_the_key_that_key_env_names(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer another")
     ask(server, base_url=server.url, key_env="OPENAI_API_KEY")
     assert server.calls[0].headers["authorization"] == f"Bearer {OPENAI_KEY}"
 
