@@ -47,8 +47,10 @@ def annotated(pgn: str, annotator: str, judged: Sequence[Judged], decisive_ply: 
 
 def _annotate(node: chess.pgn.ChildNode, judged: Judged, *, decisive: bool) -> None:
     best_uci, regret, centipawns, mate = judged
-    score = chess.engine.Mate(mate or 0) if centipawns is None else chess.engine.Cp(centipawns)
-    node.set_eval(chess.engine.PovScore(score, chess.WHITE))
+    if centipawns is not None:
+        node.set_eval(chess.engine.PovScore(chess.engine.Cp(centipawns), chess.WHITE))
+    elif mate:  # A mate on the board gets none, since #0 cannot say whose it is.
+        node.set_eval(chess.engine.PovScore(chess.engine.Mate(mate), chess.WHITE))
     if mark := next((mark for mark in _MARKS if regret >= mark[0]), None):
         node.nags.add(mark[1])
         node.comments.append("The first decisive blunder." if decisive else mark[2])

@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 
 from gambit_pipeline.analysis.figures import Figure, mean_share_of, median_of, rate_of
 from gambit_pipeline.analysis.selection import EVERYTHING, PlayerKey, Selection, key_of
+from gambit_pipeline.ratings.legality import MOVE_CORRELATION
+from gambit_pipeline.ratings.proportions import Cluster
 from gambit_pipeline.store.warehouse import Connection
 
 PHASES = ("opening", "middlegame", "endgame")
 _MEANS = ("regret", "regret_undecided")
+_LEGAL_RATES = ("legal_first_attempt", "phase")
 
 
 @dataclass
@@ -54,8 +57,7 @@ def profiles(connection: Connection, selection: Selection = EVERYTHING) -> dict[
     found = {key_of(row): Profile(**row) for row in selection.rows(connection, "players")}
     for query in ("attempt_tallies", "move_tallies"):
         for row in selection.rows(connection, query):
-            estimate = mean_share_of if row["measure"] in _MEANS else rate_of
-            _place(found[key_of(row)], row["measure"], estimate(row["clusters"]))
+            _place(found[key_of(row)], row["measure"], _figure(row["measure"], row["clusters"]))
     for row in sorted(selection.rows(connection, "samples"), key=lambda row: row["measure"]):
         found[key_of(row)].medians[row["measure"]] = median_of(row["ordered"], row["clusters"])
     for profile in found.values():
@@ -64,6 +66,14 @@ def profiles(connection: Connection, selection: Selection = EVERYTHING) -> dict[
         profile.failures = _commonest_first(profile.failures)
         profile.illegal_kinds = _commonest_first(profile.illegal_kinds)
     return found
+
+
+def _figure(measure: str, clusters: list[Cluster]) -> Figure:
+    if measure in _MEANS:
+        return mean_share_of(clusters)
+    if measure.partition(" ")[0] in _LEGAL_RATES:
+        return rate_of(clusters, assumed_correlation=MOVE_CORRELATION)
+    return rate_of(clusters)
 
 
 def _place(profile: Profile, measure: str, figure: Figure) -> None:

@@ -10,7 +10,7 @@ from gambit_pipeline.ratings.proportions import Cluster, Estimate, rate, rate_di
 from gambit_pipeline.store.warehouse import Connection, Row, rows, sql
 
 # Between two moves of one pair, assumed until there are mistakes enough to measure it.
-_MOVE_CORRELATION = 0.05
+MOVE_CORRELATION = 0.05
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def read_first_attempts(connection: Connection) -> dict[str, dict[str, list[Row]
 def legality_of(pairs: Sequence[Row]) -> Legality:
     moves = [(pair["legal"], pair["first_attempts"]) for pair in pairs]
     games = [(pair["without_forfeit"], pair["games"]) for pair in pairs]
-    legal = rate(moves, assumed_correlation=_MOVE_CORRELATION)
+    legal = rate(moves, assumed_correlation=MOVE_CORRELATION)
     assert legal is not None
     return Legality(sum(n for _, n in moves), legal, sum(n for _, n in games), rate(games))
 
@@ -62,8 +62,8 @@ def compare_legal_rates(pool: Pool, first: Sequence[Row], second: Sequence[Row])
         _clusters([row for row in side if not shared or row["start_fen"] in shared], by_position)
         for side in (first, second)
     )
-    own = [rate(side.values(), assumed_correlation=_MOVE_CORRELATION) for side in (a, b)]
-    difference = rate_difference(a, b, assumed_correlation=_MOVE_CORRELATION)
+    own = [rate(side.values(), assumed_correlation=MOVE_CORRELATION) for side in (a, b)]
+    difference = rate_difference(a, b, assumed_correlation=MOVE_CORRELATION)
     assert own[0] and own[1] and difference
     return LegalRates(len(shared), own[0], own[1], difference)
 

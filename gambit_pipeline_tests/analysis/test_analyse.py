@@ -82,6 +82,16 @@ def test_a_game_that_black_begins_is_scored_for_the_right_side(gambit, home, tmp
     assert list(pd.read_csv(tmp_path / "view.csv")["moves"]) == [3, 3]
 
 
+def test_neither_sides_mating_move_gets_an_evaluation(gambit, home, tmp_path):
+    bring(home, MATE + pgn("1. f3 e5 2. g4 Qh4# 0-1", White="Eve"))
+    analyse(home)
+    gambit("export", "--out", "out.pgn")
+    with (tmp_path / "out.pgn").open() as file:
+        ends = [chess.pgn.read_game(file).end() for _ in range(2)]
+    assert [end.eval() for end in ends] == [None, None]
+    assert sorted(end.parent.eval().white().mate() for end in ends) == [-1, 1]
+
+
 def test_no_position_is_searched_twice_after_a_stop_a_rebuild_or_a_lost_file(home, monkeypatch):
     class Impatient(Observer):
         def advance(self, stage, done, total, spent_usd=None):

@@ -46,6 +46,15 @@ def test_a_profile_counts_what_a_scripted_model_did(home, model_server):
     assert found["megan"].legal_first_attempt is None and model.regret is None
 
 
+def test_a_legal_rate_has_the_interval_that_the_tiers_use(home, model_server):
+    model_server()
+    play(home, MODEL, "megan", games=4, protocol=capped(20))
+    figure = asked(home, profiles)[MODEL].legal_first_attempt
+    # Wilson's bound for a sweep is n / (n + z²), and 2 pairs of 20 moves count as 40 / 1.95.
+    assert figure.low == pytest.approx(1 / (1 + 1.96**2 * 1.95 / 40), abs=1e-4)
+    assert query(home, "SELECT legal_rate_low FROM legality") == [(pytest.approx(figure.low),)]
+
+
 def test_the_best_move_is_counted_as_offered_and_as_chosen(home, model_server):
     model_server(lambda call: "Re8")
     mate_in_one = "{extends: classic, max_plies: 1, start: '6k1/5ppp/8/8/8/8/8/K3R3 w - - 0 1'}"
