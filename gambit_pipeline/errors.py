@@ -38,9 +38,18 @@ def explained(error: OSError) -> GambitError:
     """A failure of the disk, in the user's terms."""
     place = error.filename or "a file"
     if error.errno in DISK_FULL:
-        return GambitError(f"The disk is full at {place}. Free some space and run this again.")
+        where = f" at {error.filename}" if error.filename else ""
+        return GambitError(f"The disk is full{where}. Free some space and run this again.")
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return GambitError(
             f"Cannot use {place}: {error.strerror}. Change its permissions, or use another."
         )
     return GambitError(f"Cannot use {place}: {error.strerror or error}. Check the path.")
+
+
+def damaged_warehouse(error: BaseException) -> GambitError | None:
+    """DuckDB finds a bad block only when a query reads it, and has no class for that error."""
+    signs = ("Corrupt database file", "Could not read enough bytes")
+    if "duckdb" not in type(error).__module__ or not any(sign in str(error) for sign in signs):
+        return None
+    return GambitError("The warehouse is damaged, and the journal is whole. Run `gambit rebuild`.")

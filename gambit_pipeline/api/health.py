@@ -4,6 +4,7 @@ import os
 import shutil
 from dataclasses import dataclass
 
+from gambit_pipeline.disk import is_full, is_writable
 from gambit_pipeline.errors import GambitError
 from gambit_pipeline.home import Home
 from gambit_pipeline.players.engines.engine import describe
@@ -28,10 +29,12 @@ def findings(home: Home) -> list[Finding]:
 
 
 def _home(home: Home) -> Finding:
-    nearest = next(place for place in (home.root, *home.root.parents) if place.exists())
-    writable = os.access(nearest, os.W_OK)
-    cure = "" if writable else " cannot be written. Choose another with --home."
-    return Finding("home", writable, f"{home.root}{cure}", required=True)
+    trouble = ""
+    if not is_writable(home.root):
+        trouble = " cannot be written. Choose another with --home."
+    elif is_full(home.root):
+        trouble = " is on a full disk. Free some space."
+    return Finding("home", not trouble, f"{home.root}{trouble}", required=True)
 
 
 def _stockfish() -> Finding:

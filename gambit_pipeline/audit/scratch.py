@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
+from gambit_pipeline.disk import is_full, is_writable
 from gambit_pipeline.home import Home
 from gambit_pipeline.store.entries import journal_paths
 
@@ -17,6 +18,17 @@ _PREFIX = ".audit-"
 
 @contextmanager
 def scratch_home(home: Home) -> Iterator[Home]:
+    """Among the system's temporary files only if the home has no room, since those may be RAM."""
+    if is_writable(home.root) and not is_full(home.root):
+        with _inside(home) as scratch:
+            yield scratch
+    else:
+        with tempfile.TemporaryDirectory(prefix="gambit-") as folder:
+            yield Home(Path(folder))
+
+
+@contextmanager
+def _inside(home: Home) -> Iterator[Home]:
     """Removed afterwards, with the home itself if it was made only to hold this."""
     made = list(takewhile(lambda folder: not folder.exists(), (home.root, *home.root.parents)))
     home.root.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ import typer
 
 from gambit_pipeline.cli import commands
 from gambit_pipeline.cli.options import Panel
-from gambit_pipeline.errors import GambitError, Stopped, explained
+from gambit_pipeline.errors import GambitError, Stopped, damaged_warehouse, explained
 from gambit_pipeline.text import printable
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -60,6 +60,10 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(_report(explained(error)))
     except GambitError as error:
         sys.exit(_report(error))
+    except Exception as error:
+        if (damage := damaged_warehouse(error)) is None:
+            raise
+        sys.exit(_report(damage))
 
 
 def _collect_garbage_seldom() -> None:

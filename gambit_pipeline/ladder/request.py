@@ -86,7 +86,8 @@ def _check(request: LadderRequest) -> None:
         raise BadInput("resume takes its players from the record. Leave out players and new.")
     if not request.resume and not request.players:
         raise BadInput("A ladder needs a player to rate, such as stockfish:elo=1400.")
-    limits.require_between("The number of players", len(request.players), 0, limits.MAX_PLAYERS)
+    if request.players:
+        limits.require_between("The number of players", len(request.players), 1, limits.MAX_PLAYERS)
     if request.night is not None:
         if not _is_date(request.night):
             raise BadInput(f"{one_line(request.night, 40)} is not a night. Write it as 2030-01-31.")

@@ -8,9 +8,11 @@ import dagster as dg
 from dagster._core.instance.ref import InstanceRef
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteRepositoryOrigin
 
+from gambit_pipeline.disk import require_space
 from gambit_pipeline.home import Home
 from gambit_pipeline.orchestration.cluster.charter import cluster_instance_folder, join_if_up
 from gambit_pipeline.orchestration.own_runs import close_dead_runs
+from gambit_pipeline.orchestration.storage_faults import explaining_storage_faults
 from gambit_pipeline.store.locks import waiting_for
 
 # The module that the UI loads, and its name for the code there.
@@ -30,7 +32,10 @@ def _prepare(folder: Path, package: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     settings = folder / "dagster.yaml"
     if not settings.exists():
-        settings.write_text((files(package) / "dagster.yaml").read_text("utf-8"))
+        # A file that was cut short would leave telemetry on.
+        draft = settings.with_suffix(".new")
+        draft.write_bytes((files(package) / "dagster.yaml").read_bytes())
+        draft.replace(settings)
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
@@ -49,8 +54,9 @@ def open_cluster_instance(home: Home) -> dg.DagsterInstance:
 
 
 def _opened(home: Home, folder: Path, package: str) -> dg.DagsterInstance:
+    require_space(home.root, folder)
     # Two processes that create its databases at once would collide.
-    with waiting_for(home, "dagster"):
+    with waiting_for(home, "dagster"), explaining_storage_faults(folder):
         _prepare(folder, package)
         reference = InstanceRef.from_dir(str(folder), overrides=_KEEP_THE_TERMINAL)
         instance = dg.DagsterInstance.from_ref(reference)

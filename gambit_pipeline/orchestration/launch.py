@@ -14,6 +14,11 @@ from gambit_pipeline.orchestration.instance import make_runs_re_executable, open
 from gambit_pipeline.orchestration.own_runs import own_run
 from gambit_pipeline.orchestration.resources import default_resources
 from gambit_pipeline.orchestration.steps import Launcher, launcher
+from gambit_pipeline.orchestration.storage_faults import (
+    disk_fault,
+    explaining_storage_faults,
+    outliving_lost_events,
+)
 from gambit_pipeline.progress import Observer
 from gambit_pipeline.text import one_line
 
@@ -38,7 +43,13 @@ def run_job(
     waiting = Launcher(observer)
     token = launcher.set(waiting)
     try:
-        with open_instance(home) as instance, _terminate_as_interrupt(), own_run(instance) as run:
+        with (
+            explaining_storage_faults(home.dagster),
+            open_instance(home) as instance,
+            _terminate_as_interrupt(),
+            own_run(instance) as run,
+            outliving_lost_events(instance) as lost_events,
+        ):
             make_runs_re_executable(instance, job.name)
             result = bound.execute_in_process(
                 run_config, instance=instance, raise_on_error=False, run_id=run
@@ -48,7 +59,9 @@ def run_job(
     finally:
         launcher.reset(token)
     if not result.success:
-        raise waiting.error or _unexpected(result)
+        raise waiting.error or disk_fault(home.root, home.dagster) or _unexpected(result)
+    if lost_events:
+        observer.warn(f"The UI lacks part of this run: {lost_events[0]}. Check the disk's space.")
     return result
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import dagster as dg
 
+from gambit_pipeline.orchestration.storage_faults import ignoring_storage_faults
+
 _LOOK_EVERY_S = 1.0
 _ENDED_IN_THE_UI = (dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED)
 
@@ -20,16 +22,27 @@ def own_run(instance: dg.DagsterInstance) -> Iterator[str]:
     run_id = str(uuid.uuid4())
     over = threading.Event()
     watcher = threading.Thread(target=_watch, args=(instance, run_id, over), daemon=True)
-    with marked_alive(instance, run_id):
-        if threading.current_thread() is threading.main_thread():
-            watcher.start()
-        try:
-            yield run_id
-        finally:
-            over.set()
-            if watcher.is_alive():
-                watcher.join()
+    try:
+        with marked_alive(instance, run_id):
+            if threading.current_thread() is threading.main_thread():
+                watcher.start()
+            try:
+                yield run_id
+            finally:
+                over.set()
+                if watcher.is_alive():
+                    watcher.join()
+    finally:
+        _close_now_or_later(instance, run_id)
+
+
+def _close_now_or_later(instance: dg.DagsterInstance, run_id: str) -> None:
+    """The mark stays if a full disk keeps the run open, and the next command closes it."""
+    with suppress(OSError):
+        (mark := _marks(instance) / f"{run_id}.ended.alive").touch()
+        with ignoring_storage_faults():
             _close(instance, run_id)
+            mark.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -74,10 +87,11 @@ def _close(instance: dg.DagsterInstance, run_id: str) -> None:
 
 def _watch(instance: dg.DagsterInstance, run_id: str, over: threading.Event) -> None:
     while not over.wait(_LOOK_EVERY_S):
-        run = instance.get_run_by_id(run_id)
-        if run is not None and run.status in _ENDED_IN_THE_UI:
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-            return
+        with ignoring_storage_faults():
+            run = instance.get_run_by_id(run_id)
+            if run is not None and run.status in _ENDED_IN_THE_UI:
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+                return
 
 
 def _marks(instance: dg.DagsterInstance) -> Path:

@@ -5,7 +5,7 @@ from itertools import count
 
 import duckdb
 
-from gambit_pipeline.errors import BadInput
+from gambit_pipeline.errors import BadInput, GambitError, damaged_warehouse
 from gambit_pipeline.store.warehouse import Connection, Row, rows
 from gambit_pipeline.text import one_line, storable
 
@@ -61,6 +61,8 @@ def _distinct(names: list[str]) -> list[str]:
     return distinct
 
 
-def _refusal(error: duckdb.Error) -> BadInput:
+def _refusal(error: duckdb.Error) -> GambitError:
+    if damage := damaged_warehouse(error):
+        return damage
     cause = one_line(str(error).split("\n\nLINE")[0], 400)
     return BadInput(f"{cause}\nTo see the tables and their columns, query: SHOW ALL TABLES")

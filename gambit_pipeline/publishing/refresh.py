@@ -59,7 +59,7 @@ def _loaded(home: Home) -> Connection:
         # Whoever held the lock may have done the work.
         if connection := _if_current(home):
             return connection
-        _load(home, everything=False)
+        _load(home, everything=_stored_schema(home) != schema_digest())
         return open_read_only(home.warehouse)
 
 
@@ -72,6 +72,14 @@ def _if_current(home: Home) -> Connection | None:
         return connection
     connection.close()
     return None
+
+
+def _stored_schema(home: Home) -> str:
+    try:
+        with open_read_only(home.warehouse) as connection:
+            return _state(connection)[0]
+    except WarehouseUnreadable:
+        return ""
 
 
 def _load(home: Home, *, everything: bool) -> None:
@@ -87,7 +95,7 @@ def _load_once(home: Home, *, everything: bool, little_memory: bool) -> None:
     with replacing(home) as (connection, scratch):
         if little_memory:
             connection.execute(_IN_LITTLE_MEMORY)
-        if everything or _state(connection)[0] != schema_digest():
+        if everything:
             for kind, name in reversed(_CREATED.findall(schema())):
                 connection.execute(f"DROP {kind} IF EXISTS {name}")
             connection.execute(schema())
@@ -105,7 +113,7 @@ def _state(connection: Connection) -> tuple[str, ...]:
     try:
         if connection.execute("FROM duckdb_tables WHERE table_name = 'warehouse_state'").fetchall():
             return connection.execute("SELECT schema, sources FROM warehouse_state").fetchall()[0]
-    except (duckdb.IOException, IndexError):
+    except (duckdb.Error, IndexError):
         pass
     return ("", "")
 

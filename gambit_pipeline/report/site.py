@@ -55,6 +55,8 @@ def build_report(home: Home, out: Path, limits: Limits, observer: Observer) -> R
     if left := games - analysed:
         observer.note(f"`gambit analyse` would add evaluations to {counted(left, 'game')}.")
     trials = sum(profile["trials"] for suite in suites for profile in suite.profiles)
+    standings = (each for board in boards for each in board.standings.values())
+    players -= {each.rating["identity"] for each in standings if each.is_rung}
     return Report(out / addresses.FRONT, len(boards), len(players), games, trials, files)
 
 

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
-from gambit_pipeline.errors import GambitError
+from gambit_pipeline.errors import BadInput, GambitError
 from gambit_pipeline.game.protocol import Protocol
 from gambit_pipeline.home import Home
 from gambit_pipeline.players.model_seat import ModelSpeaker
@@ -160,7 +160,12 @@ def sources_of(home: Home, record_id: str, players: Sequence[PlayerEntry]) -> li
     try:
         sources: list[str] = json.loads(sources_path(home, record_id).read_text())
     except (OSError, ValueError):
-        return [player["name"] or player["identity"] for player in players]
+        sources = [player["name"] or player["identity"] for player in players]
+        if prompted := next((source for source in sources if ",prompt=" in source), None):
+            raise BadInput(
+                f"{prompted} had a prompt file, whose path was in {sources_path(home, record_id)}. "
+                "Restore that, or run the command that started this again, with the prompt file."
+            ) from None
     return sources
 
 

@@ -27,6 +27,8 @@ from gambit_pipeline_tests.loopback import board_of, legal_mover
 MODEL = "openai:gpt-4o"
 FAMILIES = ["legality", "state_tracking", "tactics", "explanation", "interactive_play"]
 SUITES = ["pgn2fen", *FAMILIES, "paired", "context"]
+CHANCE = {"legality": 0.5}
+"""What the constant answer scores, where that is not 0."""
 CONSTANTS = {
     "pgn2fen": chess.STARTING_FEN,
     "legality": "legal",

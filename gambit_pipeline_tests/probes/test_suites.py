@@ -10,6 +10,7 @@ from gambit_pipeline_tests.local_model import NAME
 from gambit_pipeline_tests.loopback import Failure, Reply, board_of
 from gambit_pipeline_tests.playing import query
 from gambit_pipeline_tests.probes.sitters import (
+    CHANCE,
     CONSTANTS,
     MODEL,
     SUITES,
@@ -51,7 +52,7 @@ def test_a_player_that_times_out_is_all_incomplete(home, model_server, suite):
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_constant_answer_does_no_better_than_chance(home, model_server, suite):
     model_server(lambda call: f"Answer: {CONSTANTS[suite]}")
-    chance = 0.5 if suite == "legality" else 0
+    chance = CHANCE.get(suite, 0)
     run(
         home, suite, items=1, conditions={"paired": ("none",), "context": ("fresh",)}.get(suite, ())
     )

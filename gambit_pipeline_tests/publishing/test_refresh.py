@@ -104,10 +104,46 @@ def test_a_copied_journal_file_is_not_counted_twice(home):
         games(home)
 
 
-def test_a_ruined_warehouse_is_derived_again(home):
+def with_bad_blocks(whole, spared):
+    """DuckDB's blocks are 256 kB, after three headers of 4 kB."""
+    damaged = bytearray(whole)
+    for start in range(3 * 4096 + spared * 2**18, len(whole), 2**18):
+        damaged[start + 100 : start + 140] = b"x" * 40
+    return damaged
+
+
+@pytest.mark.parametrize(
+    "ruin",
+    [
+        lambda whole: b"not a database" * 1000,
+        lambda whole: whole[: len(whole) // 2],
+        lambda whole: with_bad_blocks(whole, spared=1),
+        lambda whole: with_bad_blocks(whole, spared=4),
+    ],
+    ids=["garbage", "cut short", "nearly all blocks", "later blocks"],
+)
+def test_a_ruined_warehouse_is_derived_again(home, ruin):
     play(home, "megan", "thomas", protocol=capped(4))
-    home.warehouse.write_bytes(b"not a database" * 1000)
     assert games(home) == (2, 2)
+    home.warehouse.write_bytes(ruin(home.warehouse.read_bytes()))
+    assert games(home) == (2, 2)
+
+
+def test_a_bad_block_that_only_a_query_finds_names_the_cure(home, gambit):
+    play(home, "megan", "thomas", protocol=capped(4))
+    with connect(home.root) as connection:
+        [(block,)] = connection.execute(
+            "SELECT block_id FROM pragma_storage_info('games') "
+            "WHERE column_name = 'pgn' AND segment_type = 'VARCHAR'"
+        ).fetchall()
+    with home.warehouse.open("r+b") as file:
+        file.seek(3 * 4096 + block * 2**18 + 100)
+        file.write(b"x" * 40)
+    for command in (["sql", "SELECT pgn FROM games"], ["export", "--out", "games.pgn"]):
+        ran = gambit(*command)
+        assert ran.status == 1
+        assert "gambit rebuild" in ran.err
+    assert gambit("rebuild").status == gambit("sql", "SELECT pgn FROM games").status == 0
 
 
 def test_a_rebuild_keeps_the_users_own_tables(home):

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -35,6 +37,9 @@ class Disk:
 
     def free(self):
         self.run("rm", self.folder / "filler")
+
+    def holds(self, text):
+        return self.run("grep", "-rqF", text, self.folder / "journal").returncode == 0
 
     def copy(self, to):
         to.mkdir()
@@ -87,3 +92,27 @@ def test_a_full_disk_and_a_read_only_home_lose_no_reply(disk, home, model_server
 
     disk.remount("ro")
     assert disk.gambit("sql", "SELECT count(*) FROM games").stdout.split()[-1] == "4"
+
+
+def test_free_games_stop_as_cleanly_and_the_record_can_be_taken_off_the_disk(disk, home, tmp_path):
+    command = ["play", "megan", "thomas", "--games", "200", "--seed", "1", "--protocol", "classic"]
+    disk.fill()
+    assert_refused(disk.gambit(*command), "disk is full")
+    assert "full disk" in disk.gambit("doctor").stdout
+    disk.free()
+
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(disk.gambit, *command)
+        while not running.done() and not disk.holds('"kind":"game"'):
+            time.sleep(0.05)
+        disk.fill()
+    assert_refused(running.result(), "disk is full")
+    assert len(running.result().stderr.splitlines()) < 10
+    assert disk.gambit("freeze", "--out", tmp_path / "rescued.zip").returncode == 0
+
+    disk.free()
+    assert disk.gambit(*command).returncode == 0
+    play(home, "megan", "thomas", games=200)
+    assert moves_by_game(disk.copy(tmp_path / "resumed")) == moves_by_game(home)
+    disk.remount("ro")
+    assert disk.gambit("verify").returncode == 0

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -88,6 +89,15 @@ def test_resume_refuses_a_player_who_has_changed(home, model_server):
     [journal] = home.journal.glob("*/*.jsonl")
     with pytest.raises(BadInput, match="mine is now openai:gpt-4o,temperature=1"):
         prepare(home, Request(resume=journal.stem), Notes())
+
+
+def test_resume_from_the_journal_alone_asks_for_a_prompt_file(home, model_server, tmp_path):
+    model_server()
+    (tmp_path / "mine.txt").write_text("FEN: {fen}")
+    played = play(home, f"{MODEL},prompt=mine.txt", "megan", protocol=capped(2))
+    shutil.rmtree(home.artifacts)
+    with pytest.raises(BadInput, match="had a prompt file"):
+        prepare(home, Request(resume=played.id), Notes())
 
 
 @pytest.mark.parametrize(

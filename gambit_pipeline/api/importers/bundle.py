@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from gambit_pipeline.api.importers import Imported, ImportRequest
+from gambit_pipeline.disk import require_space
 from gambit_pipeline.errors import BadInput
 from gambit_pipeline.progress import Observer
 from gambit_pipeline.text import counted
@@ -20,6 +21,7 @@ def import_file(request: ImportRequest, observer: Observer) -> Imported:
 
     if request.pool:
         raise BadInput(f"{request.path} is a bundle, whose games keep their pools. Drop --pool.")
+    require_space(request.home.root)
     with verified(request.path, request.home, observer) as bundle:
         if first := bundle.audit.first:
             raise BadInput(

@@ -30,7 +30,7 @@ def command(
         print_table(
             ["Check", "State", "Detail"],
             [
-                [f.check, "ok" if f.ok else "MISSING" if f.required else "absent", f.detail]
+                [f.check, "ok" if f.ok else "FAILED" if f.required else "absent", f.detail]
                 for f in found
             ],
         )
