@@ -14,7 +14,7 @@ from pathlib import Path
 import chess
 
 from gambit_pipeline.home import Home
-from gambit_pipeline_tests.playing import play, query
+from gambit_pipeline_tests.playing import query
 
 
 def measured(*arguments: object) -> tuple[float, float]:
@@ -39,9 +39,12 @@ def replay_seconds(journal: Path) -> float:
 def main(games: int = 2_000) -> None:
     with tempfile.TemporaryDirectory() as name:
         home, bundle = Home(Path(name) / "home"), Path(name) / "bundle.zip"
-        tournament = play(home, "megan", "thomas", games=games)
+        # By the command, since workers of this process would end, and be counted, in a later step.
+        rules = ("--games", games, "--seed", 1, "--protocol", "classic")
+        measured("play", "megan", "thomas", *rules, "--home", home.root)
+        [journal] = home.journal.glob("tournaments/*.jsonl")
         [(plies,)] = query(home, "SELECT count(*) FROM plies")
-        baseline = replay_seconds(tournament.path)
+        baseline = replay_seconds(journal)
         print(f"{games:,} games, {plies:,} plies. A bare replay: {baseline:.1f} s of CPU.")
         for label, arguments in {
             "freeze": ("freeze", "--out", bundle, "--home", home.root),
