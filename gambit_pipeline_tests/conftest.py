@@ -1,8 +1,10 @@
 import gc
 import json
 import os
+import random
 from contextlib import ExitStack
 from dataclasses import dataclass
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -26,6 +28,13 @@ def no_real_accounts(tmp_path, monkeypatch):
             del os.environ[name]
         monkeypatch.chdir(tmp_path)
         yield
+
+
+@pytest.fixture(autouse=True)
+def repeatable_draws(monkeypatch):
+    """A seed drawn in this process is the same in every run, so no early mate comes by chance."""
+    draws = SimpleNamespace(randbelow=random.Random(0).randrange)
+    monkeypatch.setattr("gambit_pipeline.tournaments.run_options.secrets", draws)
 
 
 @pytest.fixture

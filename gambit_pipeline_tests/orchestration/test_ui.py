@@ -41,27 +41,36 @@ def test_the_launchpad_leads_to_boards_that_can_be_made_again_without_play(page,
     assert journal_bytes(home) == before
 
 
-def test_a_run_from_the_terminal_can_be_re_executed_in_the_ui(page, ui, home, gambit):
+@pytest.fixture
+def background_ui(home, tmp_path):
+    """A shell ignores SIGINT in a command that a script puts in the background."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with gambit_up(home.root, tmp_path / "up.log") as served:
+            signal.signal(signal.SIGINT, before)
+            yield served
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def test_the_ui_re_executes_a_run_from_the_terminal_and_stops_on_sigterm(
+    page, background_ui, home, gambit
+):
+    served = background_ui
     played = gambit("play", "megan", "thomas", "--games", 2, "--protocol", "classic", "--json")
-    (first,) = ui.runs()
+    (first,) = served.runs()
     before = play_on_record(home)
 
-    page.goto(f"{ui.url}/runs/{first['id']}")
-    again = ui.run_started_by(page.get_by_role("button", name="Re-execute all").click)
+    page.goto(f"{served.url}/runs/{first['id']}")
+    again = served.run_started_by(page.get_by_role("button", name="Re-execute all").click)
 
     assert (again["status"], again["parentRunId"]) == ("SUCCESS", first["id"])
     assert again["tags"]["gambit/tournament"] == played.json["tournament_id"]
     assert play_on_record(home) == before
 
-
-def test_sigterm_stops_a_ui_that_a_script_put_in_the_background(home, tmp_path):
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        with gambit_up(home.root, tmp_path / "up.log") as served:
-            served.process.terminate()
-            assert served.process.wait(120) == 0
-    finally:
-        signal.signal(signal.SIGINT, before)
+    page.close()
+    served.process.terminate()
+    assert served.process.wait(120) == 0
     assert "Traceback" not in served.log.read_text()
     assert "Warning" not in served.log.read_text()
     with pytest.raises(ConnectionRefusedError):
