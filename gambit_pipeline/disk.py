@@ -10,11 +10,11 @@ _LEAST_BYTES = 4 * 2**20
 
 
 def is_full(path: Path) -> bool:
-    return shutil.disk_usage(_nearest(path)).free < _LEAST_BYTES
+    return shutil.disk_usage(nearest_existing(path)).free < _LEAST_BYTES
 
 
 def is_writable(path: Path) -> bool:
-    return os.access(_nearest(path), os.W_OK)
+    return os.access(nearest_existing(path), os.W_OK)
 
 
 def require_space(*paths: Path) -> None:
@@ -22,5 +22,5 @@ def require_space(*paths: Path) -> None:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path))
 
 
-def _nearest(path: Path) -> Path:
+def nearest_existing(path: Path) -> Path:
     return next(place for place in (path, *path.parents) if place.exists())

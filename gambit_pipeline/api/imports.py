@@ -15,8 +15,7 @@ from gambit_pipeline.api.importers import Imported, ImportRequest
 from gambit_pipeline.errors import BadInput
 from gambit_pipeline.home import Home
 from gambit_pipeline.progress import Observer
-from gambit_pipeline.publishing.refresh import current_warehouse
-from gambit_pipeline.store.warehouse import WarehouseBusy
+from gambit_pipeline.publishing.refresh import current_warehouse, skipped_if_busy
 
 HEAD_BYTES = 65_536
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PK\x03\x04", b"7z\xbc\xaf")
@@ -46,9 +45,8 @@ def _load(home: Home, games: int, observer: Observer) -> None:
     stage, loaded = "Loading games", count(1)
     token = on_game_loaded.set(lambda: observer.advance(stage, min(next(loaded), games), games))
     try:
-        current_warehouse(home).close()
-    except WarehouseBusy as busy:
-        observer.warn(str(busy))
+        with skipped_if_busy(observer):
+            current_warehouse(home).close()
     finally:
         on_game_loaded.reset(token)
 

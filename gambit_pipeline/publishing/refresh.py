@@ -57,9 +57,9 @@ def rebuild(home: Home) -> None:
 def _loaded(home: Home) -> Connection:
     with waiting_for(home, "warehouse"):
         # Whoever held the lock may have done the work.
-        if connection := _if_current(home):
-            return connection
-        _load(home, everything=_stored_schema(home) != schema_digest())
+        stored = _stored_state(home)
+        if stored != _wanted_state(home):
+            _load(home, everything=stored[0] != schema_digest())
         return open_read_only(home.warehouse)
 
 
@@ -68,18 +68,22 @@ def _if_current(home: Home) -> Connection | None:
         connection = open_read_only(home.warehouse)
     except WarehouseUnreadable:
         return None
-    if _state(connection) == (schema_digest(), sources_digest(home)):
+    if _state(connection) == _wanted_state(home):
         return connection
     connection.close()
     return None
 
 
-def _stored_schema(home: Home) -> str:
+def _wanted_state(home: Home) -> tuple[str, ...]:
+    return schema_digest(), sources_digest(home)
+
+
+def _stored_state(home: Home) -> tuple[str, ...]:
     try:
         with open_read_only(home.warehouse) as connection:
-            return _state(connection)[0]
+            return _state(connection)
     except WarehouseUnreadable:
-        return ""
+        return ("", "")
 
 
 def _load(home: Home, *, everything: bool) -> None:

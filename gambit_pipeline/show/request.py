@@ -1,9 +1,9 @@
 """What was asked for, and all that can be refused before any work or spending."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from gambit_pipeline.disk import is_writable, nearest_existing
 from gambit_pipeline.errors import BadInput
 from gambit_pipeline.home import Home
 from gambit_pipeline.progress import Observer
@@ -57,6 +57,6 @@ def voice_of(home: Home, request: Request, observer: Observer) -> Voice | None:
 def _check_out(path: Path) -> None:
     if path.suffix.lower() != ".mp4" or path.is_dir():
         raise BadInput(f"--out cannot be {one_line(str(path))}. Name a file such as game.mp4.")
-    nearest = next(place for place in path.absolute().parents if place.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+    nearest = nearest_existing(path.absolute().parent)
+    if not nearest.is_dir() or not is_writable(nearest):
         raise BadInput(f"{nearest} is not a folder that you can write in. Choose another --out.")
