@@ -1,4 +1,4 @@
-"""Plays 3,840 games, and fits to them the weights that give each of an anchor's moves its worth.
+"""Plays 11,520 games, and fits to them the weights that give each of an anchor's moves its worth.
 
 Run from the repository's root: python -m scripts.ship_luck_weights FOLDER
 The folder keeps the games, so that a second run only fits.
@@ -6,77 +6,94 @@ The folder keeps the games, so that a second run only fits.
 
 import json
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
 
+from gambit_pipeline.game.dice import Dice
 from gambit_pipeline.players.anchors import luck
+from gambit_pipeline.players.anchors.worth import features, worth
 from stand_ins.luck_games import NATURES, pair
 
-SEED, POSITIONS = 1, 80
-HIDDEN, RIDGE = 32, 3e-5
-# How much a target trusts the rest of the game over the next turn's worth: the λ of TD(λ).
-LAMBDA = 0.92
-# Of each round of fitting. The first has the bare results as its targets.
-ITERATIONS = (15, 100, 100, 100, 200)
+SEED, POSITIONS = 1, 240
+HIDDEN, BATCH, RATE, DECAY = 64, 1024, 5e-3, 0.3
+# For each epoch, how much a target trusts the rest of the game over the next turn's worth: the λ
+# of TD(λ). It falls as the worths come to deserve trust.
+LAMBDAS = np.interp(range(16), (0, 8), (1, 0.3))
+# The mean worth of a few moves stands for that of all, which are many times the work.
+SAMPLED = 3
 
 
-def games_in(folder):
-    """Even matches at every 100 Elo that an anchor rolls dice at."""
-    for number in range(POSITIONS):
-        for nature in NATURES:
-            for elo in range(100 + 100 * (number % 2), 1700, 200):
-                yield from pair(folder, nature, elo, SEED, number)
+def games_at(folder, number):
+    """Even matches from one position. Two positions cover the anchors from 100 to 1600 Elo."""
+    return [
+        (1 - game.score, game.rolls[0].share, np.array(list(map(rows_of, game.rolls)), "f4"))
+        for nature, elo in product(NATURES, range(100 + 100 * (number % 2), 1700, 200))
+        for game in pair(folder, nature, elo, SEED, number)
+        if game.rolls
+    ]
+
+
+def rows_of(roll):
+    at_random = [Dice(roll.fen).at(each).choice(list(roll.scores)) for each in range(SAMPLED)]
+    return features(roll, [roll.played, roll.engine_move, *at_random])
+
+
+def targets_in(score, share, rows, layers, trust):
+    """For each move rolled, what the anchor went on to score, less the luck that it had later."""
+    targets = []
+    for played, engines, *others in worth(rows, layers).tolist()[::-1]:
+        targets.append(score)
+        expected = share * engines + (1 - share) * sum(others) / SAMPLED
+        score = expected + trust * (score - played)
+    return targets[::-1]
 
 
 def layers_of(weights):
     return weights[: -HIDDEN - 1].reshape(-1, HIDDEN), weights[-HIDDEN - 1 :]
 
 
-def loss(weights, rows, targets):
-    """The mean squared error with its penalty, and the gradient."""
-    first, last = layers_of(weights.astype(np.float32))
-    hidden = np.tanh(rows @ first[:-1] + first[-1])
+def gradient(weights, rows, targets):
+    """Of the mean squared error."""
+    first, last = layers_of(weights)
+    hidden = np.maximum(rows @ first[:-1] + first[-1], 0)
     out = np.tanh(hidden @ last[:-1] + last[-1])
-    error = (1 + out) / 2 - targets
-    at_out = error * (1 - out**2) / len(rows)
-    at_hidden = np.outer(at_out, last[:-1]) * (1 - hidden**2)
-    slopes = [*rows.T @ at_hidden, at_hidden.sum(axis=0), at_out @ hidden, at_out.sum()]
-    height = np.mean(error**2, dtype=float) + RIDGE * weights @ weights
-    return height, np.hstack(slopes) + 2 * RIDGE * weights
+    at_out = ((1 + out) / 2 - targets) * (1 - out**2) / len(rows)
+    at_hidden = np.outer(at_out, last[:-1]) * (hidden > 0)
+    return np.hstack([*rows.T @ at_hidden, at_hidden.sum(axis=0), at_out @ hidden, at_out.sum()])
 
 
-def targets_in(score, turns, layers):
-    """For each move rolled, what the anchor went on to score, less the luck that it had later."""
-    targets = []
-    for rows, surprise, played in reversed(turns):
-        targets.append(score)
-        worths = luck.worth(rows, layers)
-        score = LAMBDA * score + (1 - LAMBDA) * worths[played] - surprise @ worths
-    return targets[::-1]
-
-
-def turn_of(roll):
-    played = list(roll.scores).index(roll.played)
-    return luck.features(roll).astype("f4"), luck.surprise(roll), played
-
-
-def main(folder):
-    games = [(1 - game.score, list(map(turn_of, game.rolls))) for game in games_in(folder)]
-    rolled = np.array([rows[played] for _, turns in games for rows, _, played in turns])
+def fitted(games):
+    """By AdamW, at a rate that rises for 100 steps and then falls to 0."""
+    rolled = np.concatenate([rows[:, 0] for *_, rows in games]).astype(float)
     mean, spread = rolled.mean(axis=0), rolled.std(axis=0) + 0.1
-    targets = [score for score, turns in games for _ in turns]
-    weights = np.random.default_rng(0).normal(0, 0.1, (len(mean) + 2) * HIDDEN + 1)
-    for most in ITERATIONS:
-        data = (rolled - mean) / spread, np.array(targets, np.float32)
-        options = {"maxiter": most, "ftol": 0}
-        weights = minimize(loss, weights, data, "L-BFGS-B", jac=True, options=options).x
+    rolled, rng = (rolled - mean) / spread, np.random.default_rng(0)
+    weights = rng.normal(0, 0.09, (len(mean) + 2) * HIDDEN + 1)
+    batches = len(rolled) // BATCH
+    steps = len(LAMBDAS) * batches
+    rates = iter(np.interp(range(steps), (0, 100, steps), (0, RATE, 0)))
+    targets, momentum, squares = [score for score, _, rows in games for _ in rows], 0, 0
+    for trust in LAMBDAS:
+        targets = np.array(targets)
+        for batch in np.array_split(rng.permutation(len(rolled)), batches):
+            slope = gradient(weights, rolled[batch], targets[batch])
+            momentum, squares = 0.9 * momentum + 0.1 * slope, 0.99 * squares + 0.01 * slope**2
+            weights -= next(rates) * (momentum / (np.sqrt(squares) + 1e-8) + DECAY * weights)
         first, last = layers_of(weights)
         scaled = first[:-1] / spread[:, None]
         layers = np.vstack([scaled, first[-1] - mean @ scaled]), last
-        targets = [each for game in games for each in targets_in(*game, layers)]
-    text = json.dumps([layer.round(4).tolist() for layer in layers])
+        targets = [each for game in games for each in targets_in(*game, layers, trust)]
+    return layers
+
+
+def main(folder):
+    with ProcessPoolExecutor() as pool:
+        played = pool.map(partial(games_at, folder), range(POSITIONS))
+        games = [game for some in played for game in some]
+    text = json.dumps([layer.round(4).tolist() for layer in fitted(games)])
     (Path(luck.__file__).parent / luck.WEIGHTS).write_text(text.replace("], ", "],\n") + "\n")
 
 

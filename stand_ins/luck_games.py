@@ -17,8 +17,9 @@ from gambit_pipeline.game.records import Reading, Verdict
 from gambit_pipeline.game.referee import Referee
 from gambit_pipeline.players.anchors.calibration import Calibration
 from gambit_pipeline.players.anchors.calibrations import shipped_entries
-from gambit_pipeline.players.anchors.luck import Roll, rolls_in
+from gambit_pipeline.players.anchors.luck import rolls_in
 from gambit_pipeline.players.anchors.mover import AnchorMover
+from gambit_pipeline.players.anchors.worth import Roll
 from gambit_pipeline.players.engines.engine import EngineSetup
 from gambit_pipeline.players.engines.locate import find_stockfish
 from gambit_pipeline.players.engines.pool import process_pool
