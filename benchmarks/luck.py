@@ -153,7 +153,7 @@ def drift(matches: Matches, count: int = 180) -> None:
 
 
 def cost(_: Matches) -> None:
-    for elo in (*ELOS, 2000):
+    for elo in (*ELOS, 1700):
         _cost_at(elo)
 
 

@@ -20,10 +20,10 @@ from stand_ins.luck_games import NATURES, pair
 
 SEED, POSITIONS = 1, 240
 HIDDEN, BATCH, RATE, DECAY = 64, 1024, 5e-3, 0.3
-# For each epoch, how much a target trusts the rest of the game over the next turn's worth: the λ
-# of TD(λ). It falls as the worths come to deserve trust.
+# The λ of TD(λ) in the targets made after each epoch: the weight of the rest of the game against
+# the next turn's worth. It falls as the worths improve. The first epoch has the bare results.
 LAMBDAS = np.interp(range(16), (0, 8), (1, 0.3))
-# The mean worth of a few moves stands for that of all, which are many times the work.
+# This many random moves estimate the mean worth of all moves, at far less cost.
 SAMPLED = 3
 
 
@@ -42,13 +42,13 @@ def rows_of(roll):
     return features(roll, [roll.played, roll.engine_move, *at_random])
 
 
-def targets_in(score, share, rows, layers, trust):
-    """For each move rolled, what the anchor went on to score, less the luck that it had later."""
+def targets_in(score, share, rows, layers, lambda_):
+    """The TD(λ) target of each move rolled, with later luck taken out."""
     targets = []
     for played, engines, *others in worth(rows, layers).tolist()[::-1]:
         targets.append(score)
         expected = share * engines + (1 - share) * sum(others) / SAMPLED
-        score = expected + trust * (score - played)
+        score = expected + lambda_ * (score - played)
     return targets[::-1]
 
 
@@ -76,7 +76,7 @@ def fitted(games):
     steps = len(LAMBDAS) * batches
     rates = iter(np.interp(range(steps), (0, 100, steps), (0, RATE, 0)))
     targets, momentum, squares = [score for score, _, rows in games for _ in rows], 0, 0
-    for trust in LAMBDAS:
+    for lambda_ in LAMBDAS:
         targets = np.array(targets)
         for batch in np.array_split(rng.permutation(len(rolled)), batches):
             slope = gradient(weights, rolled[batch], targets[batch])
@@ -85,7 +85,7 @@ def fitted(games):
         first, last = layers_of(weights)
         scaled = first[:-1] / spread[:, None]
         layers = np.vstack([scaled, first[-1] - mean @ scaled]), last
-        targets = [each for game in games for each in targets_in(*game, layers, trust)]
+        targets = [each for game in games for each in targets_in(*game, layers, lambda_)]
     return layers
 
 

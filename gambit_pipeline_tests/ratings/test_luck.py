@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import chess
 import numpy as np
@@ -13,7 +14,7 @@ from gambit_pipeline.ladder.kind import KIND
 from gambit_pipeline.ladder.standings import earlier_games
 from gambit_pipeline.players.anchors.luck import whites_luck
 from gambit_pipeline.players.anchors.worth import Roll, features
-from gambit_pipeline.players.engines.engine import describe
+from gambit_pipeline.players.engines.engine import EngineSetup, describe
 from gambit_pipeline.players.engines.uci import EngineInfo
 from gambit_pipeline.players.models.types import Outage
 from gambit_pipeline.ratings.fit import PairTally, fit
@@ -38,6 +39,13 @@ def test_a_roll_that_finds_a_mate_is_lucky_and_luck_averages_zero():
         lucks.append(whites_luck(referee, chess.BLACK, mover))
     assert max(np.compress(mated, lucks)) < -0.05
     assert abs(np.mean(lucks)) < 2.5 * np.std(lucks) / math.sqrt(200)
+
+
+def test_an_anchor_that_never_moves_at_random_has_no_luck_to_search_for(tmp_path):
+    referee = Referee(load_protocol("arena"), BLACK_MATES_IN_ONE, Dice("1"))
+    referee.play(chess.Move.from_uci("d8h4"))
+    mover = replace(anchor(2000), setup=EngineSetup(tmp_path / "no-engine"))
+    assert whites_luck(referee, chess.BLACK, mover) == 0
 
 
 def test_a_move_is_described_alike_for_white_and_for_black():

@@ -5,13 +5,17 @@ averages 0 however wrong the worths are, and whoever the opponent is (AIVAT, arX
 docs/luck.md gives the method.
 """
 
+import json
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
 
 import chess
+import numpy as np
 
 from gambit_pipeline.game.referee import Referee
 from gambit_pipeline.players.anchors.mover import AnchorMover
-from gambit_pipeline.players.anchors.worth import MATE, Roll, features, shipped_layers, worth
+from gambit_pipeline.players.anchors.worth import MATE, Floats, Roll, features, worth
 from gambit_pipeline.players.engines.pool import process_pool
 
 # `verify` measures a recorded luck again, so other depths, features or weights need a new number.
@@ -53,6 +57,13 @@ def whites_luck(referee: Referee, colour: chess.Color, anchor: AnchorMover) -> f
 def luck_of(roll: Roll) -> float:
     """What one roll gave the anchor."""
     moves = list(roll.scores)
-    worths = worth(features(roll, moves), shipped_layers(WEIGHTS))
+    worths = worth(features(roll, moves), _weights())
     played, engines = worths[moves.index(roll.played)], worths[moves.index(roll.engine_move)]
     return float(played - roll.share * engines - (1 - roll.share) * worths.mean())
+
+
+@cache
+def _weights() -> list[Floats]:
+    """As scripts/ship_luck_weights.py wrote them."""
+    text = (files("gambit_pipeline.players.anchors") / WEIGHTS).read_text("utf-8")
+    return [np.array(layer) for layer in json.loads(text)]

@@ -1,10 +1,12 @@
-"""What a move is worth to an anchor: its expected score afterwards, in an even match."""
+"""What a move is worth to an anchor: its expected score afterwards, in an even match.
 
-import json
+The features are rough, which cannot bias luck. A change to one needs new weights and a new
+`LUCK_METHOD`.
+"""
+
 import math
 from collections.abc import Sequence
-from functools import cache, reduce
-from importlib.resources import files
+from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -46,7 +48,7 @@ def features(roll: Roll, moves: Sequence[str]) -> Floats:
         score == 1 - MATE,
         score > MATE / 2,
         score < -MATE / 2,
-        *np.transpose([_after(board, chess.Move.from_uci(move)) for move in moves]),
+        *np.transpose([_board_features(board, chess.Move.from_uci(move)) for move in moves]),
         # The rest are the same for every move of the turn.
         *every_lead.mean(axis=1),
         *every_lead.max(axis=1),
@@ -59,7 +61,7 @@ def features(roll: Roll, moves: Sequence[str]) -> Floats:
     return np.column_stack(np.broadcast_arrays(*columns)).astype(float)
 
 
-def _after(board: chess.Board, move: chess.Move) -> list[float]:
+def _board_features(board: chess.Board, move: chess.Move) -> list[float]:
     """What the engine's score leaves out, though it matters between players who often err."""
     sides = board.turn, not board.turn
     board.push(move)
@@ -72,11 +74,11 @@ def _after(board: chess.Board, move: chess.Move) -> list[float]:
         math.exp(-other / 8),
         (own - other) / 20,
         (own + other) / 60,
-        *_standing(board, sides[0], attacks[0], attacks[1]),
-        *_standing(board, sides[1], attacks[1], attacks[0]),
+        *_side_features(board, sides[0], attacks[0], attacks[1]),
+        *_side_features(board, sides[1], attacks[1], attacks[0]),
         board.is_check(),
         math.log1p(len(gains)) / 2,
-        sum(gains) / max(len(gains), 1) / 2,  # by a reply at random
+        sum(gains) / max(len(gains), 1) / 2,  # what a random reply captures, on average
         max(gains, default=0) / 5,
         board.halfmove_clock / 30,
     ]
@@ -96,19 +98,24 @@ def _attacks(board: chess.Board, side: chess.Color) -> list[chess.Bitboard]:
     ]
 
 
-def _standing(
-    board: chess.Board, side: chess.Color, own: list[chess.Bitboard], other: list[chess.Bitboard]
+def _side_features(
+    board: chess.Board,
+    side: chess.Color,
+    attacks: list[chess.Bitboard],
+    enemy_attacks: list[chess.Bitboard],
 ) -> list[float]:
-    """Of one side, given the squares that it attacks and those that the other side does."""
-    men, (by_pawns, by_minors, attacked) = board.occupied_co[side], other
+    men, (by_pawns, by_minors, attacked) = board.occupied_co[side], enemy_attacks
     queens, rooks, pawns = board.queens & men, board.rooks & men, board.pawns & men
-    minors, hanging = (board.knights | board.bishops) & men, attacked & ~own[-1]
+    minors, hanging = (board.knights | board.bishops) & men, attacked & ~attacks[-1]
     king = chess.lsb(board.kings & men)
-    by_king = chess.BB_KING_ATTACKS[king]
-    enemies = chess.scan_forward(board.occupied & ~men & ~board.pawns)
+    around_king = chess.BB_KING_ATTACKS[king]
+    enemy_pieces = chess.scan_forward(board.occupied & ~men & ~board.pawns)
 
     def advance(square: chess.Square) -> int:
         return chess.square_rank(square if side == chess.WHITE else chess.square_mirror(square))
+
+    def pressure(square: chess.Square) -> float:
+        return _VALUES[board.piece_type_at(square)] / chess.square_distance(square, king)
 
     return [
         queens.bit_count(),
@@ -116,7 +123,7 @@ def _standing(
         minors.bit_count() / 2,
         pawns.bit_count() / 4,
         board.has_insufficient_material(side),
-        own[-1].bit_count() / 20,
+        attacks[-1].bit_count() / 20,
         sum(2.0 ** (advance(pawn) - 6) for pawn in chess.scan_forward(pawns)),
         # What it stands to lose.
         bool(queens & attacked),
@@ -125,10 +132,10 @@ def _standing(
         (pawns & hanging).bit_count() / 2,
         # How easily its king is mated.
         advance(king) / 4,
-        by_king.bit_count() / 4,
-        (by_king & attacked).bit_count() / 3,
-        (by_king & ~attacked & ~men).bit_count() / 4,
-        sum(_VALUES[board.piece_type_at(s)] / chess.square_distance(s, king) for s in enemies) / 5,
+        around_king.bit_count() / 4,
+        (around_king & attacked).bit_count() / 3,
+        (around_king & ~attacked & ~men).bit_count() / 4,
+        sum(map(pressure, enemy_pieces)) / 5,
     ]
 
 
@@ -137,10 +144,3 @@ def worth(rows: Floats, layers: Sequence[Floats]) -> Floats:
     first, last = layers
     hidden = np.maximum(rows @ first[:-1] + first[-1], 0)
     return np.asarray((1 + np.tanh(hidden @ last[:-1] + last[-1])) / 2)
-
-
-@cache
-def shipped_layers(name: str) -> list[Floats]:
-    """As scripts/ship_luck_weights.py wrote them."""
-    text = (files("gambit_pipeline.players.anchors") / name).read_text("utf-8")
-    return [np.array(layer) for layer in json.loads(text)]
