@@ -182,7 +182,7 @@ def main() -> None:
     parts = {each.__name__: each for each in (scores, games, coverage, drift, cost)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--pairs", type=int, default=504, help="for each player at each Elo")
+    parser.add_argument("--pairs", type=int, default=336, help="for each player at each Elo")
     parser.add_argument("--keep", help="a folder that keeps the games, with the luck they had then")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
