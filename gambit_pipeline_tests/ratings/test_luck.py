@@ -105,14 +105,16 @@ def test_a_bad_night_is_no_drift_if_the_anchors_dice_explain_it():
 
 def test_a_resumed_game_has_the_same_luck_and_engine_games_have_none(home, model_server, tmp_path):
     model_server(lambda call: Failure(503) if call.number == 9 else legal_mover(call))
+    # Shorter games are nearly sure draws, whose lucks can round to the same value.
+    games = GAMES | {"protocol": capped(40)}
     with pytest.raises(Outage):
-        play(home, MODEL, "anchor:600", **GAMES)
+        play(home, MODEL, "anchor:600", **games)
     unbroken = type(home).find(tmp_path / "unbroken")
     for each in (home, unbroken):
-        play(each, MODEL, "anchor:600", **GAMES)
+        play(each, MODEL, "anchor:600", **games)
     lucks = query(home, "SELECT luck FROM games ORDER BY game_id")
     assert lucks == query(unbroken, "SELECT luck FROM games ORDER BY game_id")
-    assert len(set(lucks)) > 1
+    assert len(set(lucks)) == 4
     play(home, "random", "anchor:600", **GAMES)
     assert query(home, "SELECT count(*), count(luck) FROM games") == [(8, 4)]
 
